@@ -26,6 +26,12 @@ func addScaled(dst *float32, alpha float32, x *float32, n int)
 func addScaledInt8(dst *float32, alpha float32, x *int8, n int)
 
 //go:noescape
+func addScaledDot(dst *float32, alpha float32, x, next *float32, n int) float32
+
+//go:noescape
+func dotBytes(a, b *int8, n int) int32
+
+//go:noescape
 func maximum(dst, x *float32, n int)
 
 // tile adds a 6 x depth by depth x 16 product to dst. The stride of dst and

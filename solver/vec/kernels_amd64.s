@@ -8,6 +8,17 @@
 
 #define PRODUCT(LOAD, i, sum) LOAD(i, Y8); VFMADD231PS (4*i)(DI), Y8, sum
 
+// TOTAL leaves in X0 the sum of Y0 to Y3.
+#define TOTAL \
+	VADDPS       Y1, Y0, Y0 \
+	VADDPS       Y3, Y2, Y2 \
+	VADDPS       Y2, Y0, Y0 \
+	VEXTRACTF128 $1, Y0, X1 \
+	VADDPS       X1, X0, X0 \
+	VHADDPS      X0, X0, X0 \
+	VHADDPS      X0, X0, X0 \
+	VZEROUPPER
+
 // DOT leaves in X0 the inner product of CX elements at SI, of size bytes each,
 // and at DI. Four sums hide the latency of a fused multiply-add.
 #define DOT(LOAD, size) \
@@ -31,14 +42,7 @@ loop: \
 	DECQ CX \
 	JNZ  loop \
 total: \
-	VADDPS       Y1, Y0, Y0 \
-	VADDPS       Y3, Y2, Y2 \
-	VADDPS       Y2, Y0, Y0 \
-	VEXTRACTF128 $1, Y0, X1 \
-	VADDPS       X1, X0, X0 \
-	VHADDPS      X0, X0, X0 \
-	VHADDPS      X0, X0, X0 \
-	VZEROUPPER
+	TOTAL
 
 // UPDATE replaces CX elements at DI by OP of them and the elements at SI.
 #define UPDATE(LOAD, size, OP) \
@@ -88,6 +92,80 @@ TEXT ·addScaledInt8(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), SI
 	MOVQ         n+24(FP), CX
 	UPDATE(INT8S, 1, SCALED)
+	RET
+
+#define UPDATED_PRODUCT(i, sum) \
+	FLOATS(i, Y8) \
+	VFMADD213PS (4*i)(DI), Y9, Y8 \
+	VMOVUPS     Y8, (4*i)(DI) \
+	VFMADD231PS (4*i)(DX), Y8, sum
+
+TEXT ·addScaledDot(SB), NOSPLIT, $0-44
+	VZEROALL
+	MOVQ         dst+0(FP), DI
+	VBROADCASTSS alpha+8(FP), Y9
+	MOVQ         x+16(FP), SI
+	MOVQ         next+24(FP), DX
+	MOVQ         n+32(FP), CX
+	PCALIGN      $32
+
+loop:
+	UPDATED_PRODUCT(0, Y0)
+	UPDATED_PRODUCT(8, Y1)
+	ADDQ $64, SI
+	ADDQ $64, DI
+	ADDQ $64, DX
+	SUBQ $16, CX
+	JNZ  loop
+
+	TOTAL
+	MOVSS X0, ret+40(FP)
+	RET
+
+// BYTE_PRODUCTS adds the products of the bytes at SI and DI to Y0. The
+// multiplication wants one side unsigned, so that side's signs move to the other.
+#define BYTE_PRODUCTS(a, b, ones) \
+	VMOVDQU    (SI), a \
+	VMOVDQU    (DI), b \
+	VPSIGNB    a, b, b \
+	VPABSB     a, a \
+	VPMADDUBSW b, a, a \
+	VPMADDWD   ones, a, a \
+	VPADDD     Y1, Y0, Y0
+
+TEXT ·dotBytes(SB), NOSPLIT, $0-28
+	MOVQ     a+0(FP), SI
+	MOVQ     b+8(FP), DI
+	MOVQ     n+16(FP), CX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQW Y3, Y3, Y3
+	VPABSW   Y3, Y3
+	TESTQ    $16, CX
+	JZ       pairs
+	BYTE_PRODUCTS(X1, X2, X3)
+	ADDQ     $16, SI
+	ADDQ     $16, DI
+
+pairs:
+	SHRQ    $5, CX
+	JZ      total
+	PCALIGN $32
+
+loop:
+	PREFETCHT0 1024(SI)
+	BYTE_PRODUCTS(Y1, Y2, Y3)
+	ADDQ       $32, SI
+	ADDQ       $32, DI
+	DECQ       CX
+	JNZ        loop
+
+total:
+	VEXTRACTI128 $1, Y0, X1
+	VPADDD       X1, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+24(FP)
 	RET
 
 TEXT ·maximum(SB), NOSPLIT, $0-24

@@ -9,6 +9,8 @@
 #define SCVTF(n, d) WORD $(0x4e21d800 | n<<5 | d)
 #define WIDEN_BYTES(high, n, d) WORD $(0x0f08a400 | high<<30 | n<<5 | d)
 #define WIDEN_HALVES(high, n, d) WORD $(0x0f10a400 | high<<30 | n<<5 | d)
+#define SMULL_BYTES(high, m, n, d) WORD $(0x0e20c000 | high<<30 | m<<16 | n<<5 | d)
+#define SADALP_HALVES(n, d) WORD $(0x4e606800 | n<<5 | d)
 
 // Each loader puts the next 16 elements at R1 into V4 to V7.
 #define FLOATS VLD1.P 64(R1), [V4.S4, V5.S4, V6.S4, V7.S4]
@@ -25,12 +27,23 @@
 	SCVTF(6, 6) \
 	SCVTF(7, 7)
 
-// DOT leaves in F0 the inner product of R2 elements at R1 and at R0.
-#define DOT(LOAD) \
+// CLEAR zeroes V0 to V3, and TOTAL leaves their sum in F0.
+#define CLEAR \
 	VMOVI $0, V0.B16 \
 	VMOVI $0, V1.B16 \
 	VMOVI $0, V2.B16 \
-	VMOVI $0, V3.B16 \
+	VMOVI $0, V3.B16
+
+#define TOTAL \
+	FADD(1, 0, 0) \
+	FADD(3, 2, 2) \
+	FADD(2, 0, 0) \
+	FADDP(0, 0, 0) \
+	FADDP(0, 0, 0)
+
+// DOT leaves in F0 the inner product of R2 elements at R1 and at R0.
+#define DOT(LOAD) \
+	CLEAR \
 loop: \
 	LOAD \
 	VLD1.P 64(R0), [V8.S4, V9.S4, V10.S4, V11.S4] \
@@ -40,11 +53,7 @@ loop: \
 	VFMLA  V7.S4, V11.S4, V3.S4 \
 	SUBS   $16, R2 \
 	BNE    loop \
-	FADD(1, 0, 0) \
-	FADD(3, 2, 2) \
-	FADD(2, 0, 0) \
-	FADDP(0, 0, 0) \
-	FADDP(0, 0, 0)
+	TOTAL
 
 // UPDATE replaces R2 elements at R0 by OP of them and the elements at R1.
 #define UPDATE(LOAD, OP) \
@@ -96,6 +105,54 @@ TEXT ·addScaledInt8(SB), NOSPLIT, $0-32
 	MOVD  n+24(FP), R2
 	VDUP  V8.S[0], V8.S4
 	UPDATE(INT8S, SCALED)
+	RET
+
+#define UPDATED_PRODUCT(x, dst, next, sum) VFMLA x.S4, V8.S4, dst.S4; VFMLA dst.S4, next.S4, sum.S4
+
+TEXT ·addScaledDot(SB), NOSPLIT, $0-44
+	MOVD  dst+0(FP), R0
+	FMOVS alpha+8(FP), F8
+	MOVD  x+16(FP), R1
+	MOVD  next+24(FP), R3
+	MOVD  n+32(FP), R2
+	VDUP  V8.S[0], V8.S4
+	CLEAR
+
+loop:
+	FLOATS
+	VLD1   (R0), [V12.S4, V13.S4, V14.S4, V15.S4]
+	VLD1.P 64(R3), [V16.S4, V17.S4, V18.S4, V19.S4]
+	UPDATED_PRODUCT(V4, V12, V16, V0)
+	UPDATED_PRODUCT(V5, V13, V17, V1)
+	UPDATED_PRODUCT(V6, V14, V18, V2)
+	UPDATED_PRODUCT(V7, V15, V19, V3)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
+	SUBS   $16, R2
+	BNE    loop
+
+	TOTAL
+	FMOVS F0, ret+40(FP)
+	RET
+
+TEXT ·dotBytes(SB), NOSPLIT, $0-28
+	MOVD a+0(FP), R1
+	MOVD b+8(FP), R0
+	MOVD n+16(FP), R2
+	CLEAR
+
+loop:
+	VLD1.P 16(R1), [V4.B16]
+	VLD1.P 16(R0), [V5.B16]
+	SMULL_BYTES(0, 4, 5, 6)
+	SMULL_BYTES(1, 4, 5, 7)
+	SADALP_HALVES(6, 0)
+	SADALP_HALVES(7, 1)
+	SUBS   $16, R2
+	BNE    loop
+
+	VADD  V1.S4, V0.S4, V0.S4
+	VADDV V0.S4, V0
+	FMOVS F0, ret+24(FP)
 	RET
 
 TEXT ·maximum(SB), NOSPLIT, $0-24

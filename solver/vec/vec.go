@@ -37,6 +37,20 @@ func DotInt8(a []int8, b []float32) (sum float32) {
 	return sum + dotPortable(a[n:], b[n:])
 }
 
+// DotBytes is Dot for two vectors from Quantize, which never gives -128. It
+// cannot overflow on up to 1<<17 elements.
+func DotBytes(a, b []int8) (sum int32) {
+	b = b[:len(a)]
+	n := bulk(len(a))
+	if n > 0 {
+		sum = dotBytes(&a[0], &b[0], n)
+	}
+	for i := n; i < len(a); i++ {
+		sum += int32(a[i]) * int32(b[i])
+	}
+	return sum
+}
+
 // AddScaled adds alpha times x to the start of dst.
 func AddScaled(dst []float32, alpha float32, x []float32) {
 	dst = dst[:len(x)]
@@ -55,6 +69,18 @@ func AddScaledInt8(dst []float32, alpha float32, x []int8) {
 		addScaledInt8(&dst[0], alpha, &x[0], n)
 	}
 	addScaledPortable(dst[n:], alpha, x[n:])
+}
+
+// AddScaledDot is AddScaled(dst, alpha, x) and then Dot(dst, next), in one
+// pass: the update is done while next is on its way from memory.
+func AddScaledDot(dst []float32, alpha float32, x, next []float32) (sum float32) {
+	dst, next = dst[:len(x)], next[:len(x)]
+	n := bulk(len(x))
+	if n > 0 {
+		sum = addScaledDot(&dst[0], alpha, &x[0], &next[0], n)
+	}
+	addScaledPortable(dst[n:], alpha, x[n:])
+	return sum + dotPortable(dst[n:], next[n:])
 }
 
 // Max raises each element of dst to the matching one of x, where that is

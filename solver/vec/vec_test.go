@@ -47,6 +47,19 @@ func TestKernelsMatchTheirDefinitionsAtEveryLength(t *testing.T) {
 			}
 			near(t, "Dot", Dot(a, b), dot)
 			near(t, "DotInt8", DotInt8(codes, b), dotInt8)
+
+			fused, next := slices.Clone(b), Gaussian(1, n, rng).Data
+			near(t, "AddScaledDot", AddScaledDot(fused, 0.5, a, next), float64(Dot(sum, next)))
+			others := make([]int8, n)
+			Quantize(others, b)
+			var dotBytes int32
+			for i := range n {
+				near(t, "AddScaledDot's dst", fused[i], float64(sum[i]))
+				dotBytes += int32(codes[i]) * int32(others[i])
+			}
+			if got := DotBytes(codes, others); got != dotBytes {
+				t.Fatalf("DotBytes = %v, want %v", got, dotBytes)
+			}
 		}
 	})
 }
