@@ -1,172 +1,125 @@
 package l1
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"mien/solver/vec"
 )
 
-var (
-	Dots, Exact, Sweeps, Coords int
-	Trace                       bool
-	Room                                = 100
-	Grow, Near, Keep, Relax     float32 = 1.5, 0.95, 0.85, 1
-	Goal, Floor, Gate           float32 = 0.1, 0.06, 3
-)
+// maxSweeps ends a problem too ill-conditioned for float32 to close the gap.
+const maxSweeps = 5000
 
-const (
-	tolerance = 0.004
-	maxSweeps = 5000
-)
-
-// A coordinate is an atom in the working set.
-type coordinate struct {
-	index     int
-	atom      []float32
-	weight    float32
-	along     float32 // the atom's component on the axis
-	curvature float32
-	idle      bool
+// A run is the state of one descent. Each starts the same, so results repeat.
+type run struct {
+	sweeps     int
+	order      rand.PCG
+	lastChange float64 // of the penalty's logarithm
+	caution    float64 // divides those changes, and grows when they overshoot
 }
 
+// descend alternates scans and rounds of sweeps until the duality gap closes.
+// It reports whether it found weights that meet the constraint.
 func (s *Solver) descend() bool {
-	if !vec.Finite(s.y) || !(s.epsilon > 0) || float64(vec.Norm(s.y)) <= s.epsilon {
+	if s.certified > 0 {
+		return true
+	}
+	// Each comparison is false for a NaN, and an infinite y leaves no radius.
+	if !(s.radius() > 0 && length(s.y) > s.epsilon && s.longest() <= math.MaxFloat32) {
 		return false
 	}
-	s.order.Seed(0, 0)
-	caution, last := 1.0, 0.0
-	for sweeps := 0; sweeps < maxSweeps; {
-		peak := s.scan()
-		if Trace {
-			fmt.Println("scan", peak, len(s.working), s.gap(peak), Dots)
-		}
-		if s.gap(peak) <= tolerance {
-			return true
-		}
+	s.run = run{caution: 1}
+	for s.sweeps < maxSweeps {
+		// Similar atoms all look promising until one of them is in, so the set grows by stages.
+		highest := s.scan(typicalReach(len(s.y)), max(200, 2*len(s.working)))
 		if s.penalty == 0 {
-			s.penalty = peak / 4
+			s.penalty = max(highest, s.errorPeak()) / 10
 		}
-		if !(peak > 0) || s.penalty < 1e-6*vec.Norm(s.y) {
+		for s.penalty > 0 && s.round() {
+			if s.certify() {
+				return true
+			}
+		}
+		if s.unreachable() {
 			return false
 		}
-		floor := min(s.penalty, Floor*peak)
-		goal := Goal * min(1, peak/s.penalty-1)
-		for sweeps < maxSweeps {
-			sweeps++
-			seen, violation := s.sweep()
-			gap := s.gap(seen)
-			change := max(s.steer()/caution, math.Log(float64(floor/s.penalty)))
-			if Trace {
-				fmt.Printf("  n %d pen %.5f viol %.4f gap %.4f change %.4f r %.5f w %.5f\n", len(s.working), s.penalty, violation, gap, change, vec.Norm(s.residual), s.withheld)
-			}
-			if gap <= tolerance || max(violation, float32(math.Abs(change))) < goal {
-				break
-			}
-			if violation < Gate*float32(math.Abs(change)) {
-				if change*last < 0 && math.Abs(change) > math.Abs(last)/2 {
-					caution *= 1.3
-				}
-				last = change
-				s.penalty *= float32(math.Exp(change))
-			}
-			if violation < tolerance/4 && s.penalty <= floor*1.001 {
-				break
-			}
-		}
 	}
+	s.refresh()
 	return s.stretch() > 0
 }
 
-func (s *Solver) sweep() (peak, violation float32) {
-	Sweeps++
-	Coords += len(s.working)
-	rand.New(&s.order).Shuffle(len(s.working), func(i, j int) { s.working[i], s.working[j] = s.working[j], s.working[i] })
-	spread := s.background.spread
-	var moved float32
-	for i := range s.working {
-		c := &s.working[i]
-		correlation := vec.Dot(c.atom, s.residual) + (1-spread)*moved*c.along
-		peak = max(peak, abs(correlation))
-		h := c.curvature / Relax
-		pull := c.weight*h + correlation
-		weight := (pull - clip(pull, s.penalty)) / h
-		c.idle = weight == 0 && abs(pull) < Keep*s.penalty
-		if step := weight - c.weight; step != 0 {
-			vec.AddScaled(s.residual, -step, c.atom)
-			moved += step * c.along
-			violation = max(violation, abs(step)*h)
-			c.weight = weight
+// unreachable reports whether the penalty has sunk into the rounding of the
+// correlations: what remains of y is orthogonal to every atom.
+func (s *Solver) unreachable() bool {
+	return s.problem == A && !(s.penalty > resolution*s.longest()*vec.Norm(s.residual))
+}
+
+// longest returns the largest norm of an atom, which is not finite if any atom is not.
+func (s *Solver) longest() float32 { return max(s.background.longest, s.target.longest) }
+
+// round sweeps the working set and steers the penalty. It returns true when
+// the gap looks closed, and false when another scan is worth more than further
+// sweeps.
+func (s *Solver) round() (closed bool) {
+	const (
+		progress = 0.3  // a round cuts the violation to this share...
+		lastLap  = 0.02 // ...or goes all the way, if that would be less than this
+		patience = 20   // the penalty waits while the violation is this many times its own error
+	)
+	// A working set too small to reach y would draw the penalty down to zero.
+	floor := s.penalty / 4
+	var goal float64
+	for first := true; s.sweeps < maxSweeps; first = false {
+		s.sweeps++
+		peak, violation := s.sweep()
+		// The sweep has since removed about a third of the excess that it met.
+		if s.gap(peak-(peak-s.penalty)/3) <= s.tolerance() {
+			return true
+		}
+		if first {
+			goal = progress * min(1, violation)
+		}
+		change := s.steer()
+		if s.penalty == floor && change < 0 && violation < progress {
+			break
+		}
+		if violation < patience*math.Abs(change) {
+			if change*s.lastChange < 0 && math.Abs(change) > math.Abs(s.lastChange)/2 { // overshot
+				s.caution = min(20, 1.3*s.caution)
+			}
+			s.setPenalty(max(floor, s.penalty*float32(math.Exp(change))))
+			s.lastChange = change
+		}
+		if goal > lastLap && max(violation, math.Abs(change)) < goal {
+			break
 		}
 	}
-	s.working = slices.DeleteFunc(s.working, func(c coordinate) bool { return c.idle })
-	s.release((1 - spread) * moved)
-	before := vec.Dot(s.errors, s.axis)
-	for i, e := range s.errors {
-		pull := s.residual[i] + e
-		s.residual[i] = clip(pull, s.penalty)
-		s.errors[i] = pull - s.residual[i]
-	}
-	s.release((1 - spread) * (vec.Dot(s.errors, s.axis) - before))
-	s.release(spread * s.withheld)
-	return max(peak, s.penalty), violation / s.penalty
+	return false
 }
 
-func (s *Solver) release(amount float32) {
-	vec.AddScaled(s.residual, amount, s.axis)
-	s.withheld -= amount
+// setPenalty moves the residual's component on the axis along with the penalty,
+// as the optimum does. Left to the damped steps, it would overshoot the weights.
+func (s *Solver) setPenalty(penalty float32) {
+	s.release(s.damping() * (penalty/s.penalty - 1) * vec.Dot(s.residual, s.axis))
+	s.penalty = penalty
 }
 
-func clip(v, limit float32) float32 { return max(-limit, min(v, limit)) }
-
-func (s *Solver) trueResidual() []float32 {
-	copy(s.scratch, s.residual)
-	vec.AddScaled(s.scratch, s.withheld, s.axis)
-	return s.scratch
-}
-
-func (s *Solver) objective() float64 {
-	sum := norm1(s.errors)
-	for _, c := range s.working {
-		sum += float64(abs(c.weight))
-	}
-	return sum
-}
-
-func (s *Solver) radius() float64 { return s.epsilon - 1e-5*float64(vec.Norm(s.y)) }
-
-func (s *Solver) stretch() float64 {
-	r := s.trueResidual()
-	rr, ry, yy := float64(vec.Dot(r, r)), float64(vec.Dot(r, s.y)), float64(vec.Dot(s.y, s.y))
-	rf, ff := ry-rr, yy-2*ry+rr
-	excess := rr - s.radius()*s.radius()
-	return 1 + (rf-math.Sqrt(rf*rf-ff*excess))/ff
-}
-
-func (s *Solver) gap(peak float32) float64 {
-	dual := (float64(vec.Dot(s.y, s.residual)) - s.epsilon*float64(vec.Norm(s.residual))) / float64(peak)
-	if scale := s.stretch(); scale > 0 {
-		return 1 - dual/(scale*s.objective())
-	}
-	return math.Inf(1)
-}
-
+// steer returns a Newton step for the penalty's logarithm, toward a residual
+// just inside the constraint.
 func (s *Solver) steer() float64 {
-	var response float64
-	for _, e := range s.errors {
-		if e != 0 {
-			response++
-		}
-	}
+	// |residual|² is a constant plus response·penalty². Were the coordinates in
+	// use orthogonal, each would add the inverse of its curvature to response.
+	response := float64(nonzeros(s.errors))
 	for _, c := range s.working {
 		if c.weight != 0 {
 			response += 1 / float64(c.curvature)
 		}
 	}
-	norm, penalty := float64(vec.Norm(s.residual)), float64(s.penalty)
-	aim := s.radius() - min(s.epsilon/100, tolerance/8*s.objective()*penalty/s.epsilon)
-	elasticity := min(1, max(0.01, response*penalty*penalty/(norm*norm)))
-	return max(-1, min(1, math.Log(aim/norm)/elasticity))
+	norm, penalty, radius := length(s.residual), float64(s.penalty), s.radius()
+	elasticity := max(0.01, min(1, response*penalty*penalty/(norm*norm)))
+	// From outside, the weights' ray may miss the constraint. The objective
+	// changes by radius/penalty for each unit of residual, so aiming this far
+	// inside costs a small part of the tolerance.
+	inside := min(radius/100, s.tolerance()/16*s.objective()*penalty/radius)
+	return max(-1, min(1, math.Log((radius-inside)/norm)/elasticity)) / s.caution
 }

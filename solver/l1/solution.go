@@ -1,6 +1,6 @@
 package l1
 
-import "math"
+import "mien/solver/vec"
 
 // A Solution holds the weights of the atoms. It shares the solver's memory:
 // it is read-only, and valid until the next Solve. Where there is no solution,
@@ -9,8 +9,7 @@ type Solution struct {
 	Target, Background []float32
 	Error              []float32 // nil for Problem A
 
-	// What remains of y-e after the target's atoms alone, and after the background's.
-	targetResidual, backgroundResidual float64
+	residualRatio float64
 }
 
 // NormRatio returns the target's share of the atoms' l1 norm (equations 6 and
@@ -25,18 +24,35 @@ func (s Solution) NormRatio() float64 {
 
 // ResidualRatio returns the background's residual over the target's (equations
 // 7 and 12), or 0 if no atom has any weight.
-func (s Solution) ResidualRatio() float64 {
-	if s.targetResidual == 0 {
-		return 0
-	}
-	return s.backgroundResidual / s.targetResidual
-}
+func (s Solution) ResidualRatio() float64 { return s.residualRatio }
 
-func norm1(x []float32) (sum float64) {
-	for _, v := range x {
-		sum += float64(abs(v))
+// solution stretches the iterate onto the constraint and writes it out.
+func (s *Solver) solution(found bool) Solution {
+	first := s.background.atoms.Rows
+	s.x, s.e = zeros(s.x, first+s.target.atoms.Rows), zeros(s.e, len(s.errors))
+	solution := Solution{Background: s.x[:first:first], Target: s.x[first:], Error: s.e}
+	if !found {
+		return solution
 	}
-	return sum
-}
+	scale := float32(s.stretch())
+	vec.AddScaled(s.e, scale, s.errors)
 
-func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+	// The target leaves y-e less its part; the background leaves y-Ax-e plus that part.
+	afterBackground, fit := s.split()
+	vec.AddScaled(afterBackground, 1-scale, fit)
+	afterTarget := difference(fit, s.y, s.e)
+	weighted := false
+	for _, c := range s.working {
+		weight := scale * c.weight
+		s.x[c.index], weighted = weight, weighted || weight != 0
+		if c.index >= first {
+			vec.AddScaled(afterTarget, -weight, c.atom)
+			vec.AddScaled(afterBackground, weight, c.atom)
+		}
+	}
+	if weighted {
+		// The floor keeps the ratio finite when the target explains y exactly.
+		solution.residualRatio = length(afterBackground) / max(length(afterTarget), resolution*length(s.y))
+	}
+	return solution
+}

@@ -12,7 +12,6 @@
 package l1
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"mien/solver/vec"
@@ -32,58 +31,56 @@ type Solver struct {
 	background, target *Dictionary
 	problem            Problem
 	epsilon            float64
-	y                  []float32
+	y, axis            []float32
 
 	iterate
-	// The solution for y without a target. Further claims on one y all start
-	// from it, so their order does not matter.
+	// The solution for y without a target, once a second claim has needed it.
+	// Every further claim starts from it, so their order does not matter.
 	unclaimed    iterate
 	hasUnclaimed bool
 
-	order      rand.PCG
-	axis       []float32
-	scratch    []float32
-	candidates []candidate
+	run
+	sketch     sketch
+	candidates []int
+	scratch    [2][]float32
 	x, e       []float32 // behind the Solution
 }
 
 // An iterate is a point on the way to a solution. Atoms are numbered through
 // the background and on through the target.
 type iterate struct {
-	penalty float32 // 0 before a cold start
+	penalty float32 // 0 until the first scan of a cold solve
 	working []coordinate
-	errors  []float32 // e; empty for Problem A
+	errors  []float32 // e; nil for Problem A
 
 	// y - Ax - e is residual + withheld·axis: see sweep.
 	residual []float32
 	withheld float32
 
-	// No atom's correlation with scanned, an earlier residual, exceeds its ceiling.
-	scanned  []float32
-	ceilings []float32
+	scanned   []float32  // the residual at the last scan
+	sightings []sighting // one for each atom
+	certified float32    // the peak correlation that closed the gap; 0 while it is open
 }
 
 func (it *iterate) set(from *iterate) {
-	*it = iterate{
-		penalty:  from.penalty,
-		working:  append(it.working[:0], from.working...),
-		errors:   append(it.errors[:0], from.errors...),
-		residual: append(it.residual[:0], from.residual...),
-		withheld: from.withheld,
-		scanned:  append(it.scanned[:0], from.scanned...),
-		ceilings: append(it.ceilings[:0], from.ceilings...),
-	}
+	to := *from
+	to.working = append(it.working[:0], from.working...)
+	to.errors = append(it.errors[:0], from.errors...)
+	to.residual = append(it.residual[:0], from.residual...)
+	to.scanned = append(it.scanned[:0], from.scanned...)
+	to.sightings = append(it.sightings[:0], from.sightings...)
+	*it = to
 }
 
 var noAtoms = NewDictionary(vec.Matrix{})
 
 // NewSolver returns a solver of one problem over one background.
 func NewSolver(background *Dictionary, problem Problem, epsilon float64) *Solver {
-	return &Solver{background: background, problem: problem, epsilon: epsilon}
+	return &Solver{background: background, target: noAtoms, problem: problem, epsilon: epsilon}
 }
 
 // Reset makes the next solve cold.
-func (s *Solver) Reset() { s.penalty = 0 }
+func (s *Solver) Reset() { s.y = s.y[:0] }
 
 // Solve represents y over the atoms of target, which may be nil, and of the
 // background. It is quickest when y is close to the last one, or the same.
@@ -92,43 +89,52 @@ func (s *Solver) Solve(target *Dictionary, y []float32) Solution {
 	if target == nil {
 		target = noAtoms
 	}
-	for _, d := range []*Dictionary{target, s.background} {
-		if d.atoms.Rows > 0 && d.atoms.Cols != len(y) {
-			panic("l1: y does not fit the atoms")
-		}
+	if !target.fits(y) || !s.background.fits(y) {
+		panic("l1: y does not fit the atoms")
 	}
-	if s.penalty == 0 || !slices.Equal(y, s.y) {
+	if !s.near(y) {
+		s.restart(len(y))
+	}
+	if !slices.Equal(y, s.y) {
 		s.observe(y)
 	} else if target != s.target {
 		s.withdrawClaim()
 	}
 	s.claim(target)
-	if !s.descend() {
+	found := s.descend()
+	solution := s.solution(found)
+	if !found {
 		s.Reset()
 	}
-	return s.solution()
+	return solution
 }
 
-// observe moves to a new y and keeps the weights, if there are any.
+// near reports whether the last solution is a better start for y than zero.
+func (s *Solver) near(y []float32) bool {
+	return len(y) == len(s.y) && length(difference(s.scratch[0], y, s.y)) < length(y)/2
+}
+
+// restart goes to the zero solution of a zero y, with no target.
+func (s *Solver) restart(size int) {
+	for _, v := range []*[]float32{&s.y, &s.axis, &s.residual, &s.scanned, &s.scratch[0], &s.scratch[1]} {
+		*v = zeros(*v, size)
+	}
+	if s.problem == B {
+		s.errors = zeros(s.errors, size)
+	}
+	copy(s.axis, s.background.axis)
+	s.working, s.sightings = s.working[:0], appendUnseen(s.sightings[:0], s.background)
+	s.target, s.hasUnclaimed = noAtoms, false
+	s.penalty, s.withheld, s.certified = 0, 0, 0
+}
+
+// observe moves to a new y and keeps the weights.
 func (s *Solver) observe(y []float32) {
-	s.y, s.hasUnclaimed = append(s.y[:0], y...), false
-	s.scratch = zeros(s.scratch, len(y))
-	if s.axis = s.background.axis; len(s.axis) != len(y) {
-		s.axis = make([]float32, len(y))
-	}
-	if s.penalty == 0 || len(s.residual) != len(y) {
-		s.penalty, s.working = 0, s.working[:0]
-		if s.problem == B {
-			s.errors = zeros(s.errors, len(y))
-		}
-	}
-	s.residual, s.withheld = append(s.residual[:0], y...), 0
-	vec.AddScaled(s.residual, -1, s.errors)
-	for _, c := range s.working {
-		vec.AddScaled(s.residual, -c.weight, c.atom)
-	}
-	s.scanned = append(s.scanned[:0], s.residual...)
-	s.forgetCeilings(0)
+	change := difference(s.scratch[0], y, s.y)
+	vec.AddScaled(s.residual, 1, change)
+	s.release(-s.damping() * vec.Dot(change, s.axis))
+	copy(s.y, y)
+	s.certified, s.hasUnclaimed = 0, false
 }
 
 // withdrawClaim goes to the solution without a target.
@@ -138,60 +144,35 @@ func (s *Solver) withdrawClaim() {
 		s.set(&s.unclaimed)
 		return
 	}
-	// The background alone may not reach y. Where it gives up is still a start.
-	s.descend()
+	if !s.descend() { // only a target can reach y, so each claim starts cold
+		y := slices.Clone(s.y)
+		s.restart(len(y))
+		s.observe(y)
+	}
 	s.unclaimed.set(&s.iterate)
 	s.hasUnclaimed = true
 }
 
-// claim replaces the target.
+// claim replaces the target. A solution stays certified if it owed nothing to
+// the old atoms and none of the new ones would raise its peak.
 func (s *Solver) claim(target *Dictionary) {
-	first := s.background.atoms.Rows
-	if target != s.target {
-		s.working = slices.DeleteFunc(s.working, func(c coordinate) bool {
-			if c.index >= first {
-				vec.AddScaled(s.residual, c.weight, c.atom)
-			}
-			return c.index >= first
-		})
+	if target == s.target {
+		return
 	}
-	s.target = target
-	s.forgetCeilings(first)
-}
-
-func (s *Solver) solution() Solution {
 	first := s.background.atoms.Rows
-	s.x = zeros(s.x, first+s.target.atoms.Rows)
-	s.e = zeros(s.e, len(s.errors))
-	solution := Solution{Background: s.x[:first:first], Target: s.x[first:], Error: s.e}
-	if s.penalty == 0 {
-		return solution
-	}
-	scale := float32(s.stretch())
-	vec.AddScaled(s.e, scale, s.errors)
-	remainder := s.trueResidual()
-	vec.Scale(remainder, scale)
-	vec.AddScaled(remainder, 1-scale, s.y)
-	rest := slices.Clone(s.y)
-	vec.AddScaled(rest, -1, s.e)
-	any := false
 	for _, c := range s.working {
-		s.x[c.index] = scale * c.weight
-		any = any || c.weight != 0
-		if c.index >= first {
-			vec.AddScaled(remainder, scale*c.weight, c.atom)
-			vec.AddScaled(rest, -scale*c.weight, c.atom)
+		if c.index >= first && c.weight != 0 {
+			vec.AddScaled(s.residual, c.weight, c.atom)
+			s.release(-s.damping() * c.weight * c.along)
+			s.certified = 0
 		}
 	}
-	if any {
-		solution.targetResidual, solution.backgroundResidual = float64(vec.Norm(rest)), float64(vec.Norm(remainder))
+	s.working = slices.DeleteFunc(s.working, func(c coordinate) bool { return c.index >= first })
+	s.target, s.sightings = target, appendUnseen(s.sightings[:first], target)
+	for j := range target.atoms.Rows {
+		if !(abs(vec.Dot(target.atoms.Row(j), s.residual)) <= s.certified) {
+			s.certified = 0
+			break
+		}
 	}
-	return solution
-}
-
-// zeros returns n zeros, in x's memory if it is large enough.
-func zeros(x []float32, n int) []float32 {
-	x = slices.Grow(x[:0], n)[:n]
-	clear(x)
-	return x
 }

@@ -3,6 +3,7 @@ package mmv
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"mien/solver/vec"
@@ -26,7 +27,7 @@ func (d *Dictionary) SolveEach(frames vec.Matrix, lambda float64) Solution {
 	if !d.accepts(frames) {
 		return newSolution(rows, frames.Rows)
 	}
-	l := lasso{Dictionary: d, threshold: float32(lambda / 2)}
+	l := lasso{Dictionary: d, threshold: float32(lambda / 2), order: rand.New(rand.NewPCG(0, 0))}
 	for frame := range frames.Rows {
 		l.solve(frames.Row(frame))
 		for _, t := range l.terms {
@@ -45,6 +46,7 @@ type lasso struct {
 	threshold float32 // no atom's correlation with the optimal residual is larger
 	terms     []term
 	residual  []float32
+	order     *rand.Rand
 }
 
 type term struct {
@@ -57,15 +59,15 @@ func (l *lasso) solve(y []float32) {
 	for _, t := range l.terms {
 		vec.AddScaled(l.residual, -t.weight, l.atoms.Row(t.index))
 	}
-	var excess float32
+	excess, finest := float32(0), slack*l.threshold/4
 	for range maxRounds {
-		// There is no use in settling far below what the last newcomers upset.
-		settled, goal := false, max(slack*l.threshold/4, excess/10)
+		// While atoms are still coming in, settling finely is wasted.
+		settled, goal := false, max(finest, excess/10)
 		for i := 0; i < maxSweeps && !settled; i++ {
 			settled = l.sweep() <= goal
 		}
 		l.terms = slices.DeleteFunc(l.terms, func(t term) bool { return t.weight == 0 })
-		if excess = l.admit(); settled && excess == 0 && goal <= slack*l.threshold/4 {
+		if excess = l.admit(); settled && excess == 0 && goal == finest {
 			return
 		}
 	}
@@ -73,14 +75,17 @@ func (l *lasso) solve(y []float32) {
 
 // sweep soft-thresholds each term and returns the largest correction to a correlation.
 func (l *lasso) sweep() (largest float32) {
+	// Among similar atoms, a fresh order and a step past each minimum both save sweeps.
+	const overRelaxation = 1.5
+	l.order.Shuffle(len(l.terms), func(i, j int) { l.terms[i], l.terms[j] = l.terms[j], l.terms[i] })
 	for i, t := range l.terms {
-		atom, energy := l.atoms.Row(t.index), l.energies[t.index]
-		pull := t.weight*energy + vec.Dot(atom, l.residual)
-		weight := (pull - max(-l.threshold, min(pull, l.threshold))) / energy
+		atom, stiffness := l.atoms.Row(t.index), l.energies[t.index]/overRelaxation
+		pull := t.weight*stiffness + vec.Dot(atom, l.residual)
+		weight := (pull - max(-l.threshold, min(pull, l.threshold))) / stiffness
 		if step := weight - t.weight; step != 0 {
 			vec.AddScaled(l.residual, -step, atom)
 			l.terms[i].weight = weight
-			largest = max(largest, abs(step)*energy)
+			largest = max(largest, abs(step)*stiffness)
 		}
 	}
 	return largest

@@ -3,6 +3,8 @@ package mmv
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"mien/solver/vec"
 )
 
@@ -60,12 +62,14 @@ type fit struct {
 	novelties    []float32  // each atom's energy outside the support's span
 }
 
-// A member is an atom of the support.
+// A member is an atom of the support. It is held in float64, because updates
+// of the duals magnify rounding as the support nears the atoms' dimension.
 type member struct {
 	index int
+	atom  []float64
 	// dual lies in the support's span and has an inner product of 1 with this
 	// atom and 0 with the others: it is a row of the pseudo-inverse.
-	dual []float32
+	dual []float64
 }
 
 func newFit(d *Dictionary, frames vec.Matrix) *fit {
@@ -74,15 +78,15 @@ func newFit(d *Dictionary, frames vec.Matrix) *fit {
 }
 
 // weights returns the row of X that goes with a dual.
-func (f *fit) weights(dual []float32) []float32 {
-	return vec.Mul(vec.RowVector(dual), f.frames).Data
+func (f *fit) weights(dual []float64) []float32 {
+	return vec.Mul(vec.RowVector(convert[float32](dual)), f.frames).Data
 }
 
 // weakest returns the member whose removal costs least, or -1 if each costs at least limit.
 func (f *fit) weakest(limit float32) int {
 	weakest := -1
 	for i, m := range f.support {
-		if cost := energy(f.weights(m.dual)) / energy(m.dual); cost < limit {
+		if cost := energy(f.weights(m.dual)) / float32(floats.Dot(m.dual, m.dual)); cost < limit {
 			weakest, limit = i, cost
 		}
 	}
@@ -103,36 +107,45 @@ func (f *fit) strongest(limit float32) int {
 }
 
 func (f *fit) add(j int) {
-	atom := f.atoms.Row(j)
+	atom := convert[float64](f.atoms.Row(j))
 	dual := slices.Clone(atom)
 	for range 2 { // the second projection removes what rounding left of the first
 		for _, m := range f.support {
-			vec.AddScaled(dual, -vec.Dot(m.dual, dual), f.atoms.Row(m.index))
+			floats.AddScaled(dual, -floats.Dot(m.dual, dual), m.atom)
 		}
 	}
-	vec.Scale(dual, 1/energy(dual))
+	floats.Scale(1/floats.Dot(dual, dual), dual)
 	for _, m := range f.support {
-		vec.AddScaled(m.dual, -vec.Dot(m.dual, atom), dual)
+		floats.AddScaled(m.dual, -floats.Dot(m.dual, atom), dual)
 	}
-	f.support = append(f.support, member{j, dual})
 	f.shiftResidual(dual, -1)
+	f.support = append(f.support, member{j, atom, dual})
 }
 
 func (f *fit) remove(i int) {
 	dual := f.support[i].dual
 	f.support = slices.Delete(f.support, i, i+1)
 	for _, m := range f.support {
-		vec.AddScaled(m.dual, -vec.Dot(m.dual, dual)/energy(dual), dual)
+		floats.AddScaled(m.dual, -floats.Dot(m.dual, dual)/floats.Dot(dual, dual), dual)
 	}
 	f.shiftResidual(dual, +1)
 }
 
-// shiftResidual takes a direction out of the residual (sign -1) or gives it back (+1).
-func (f *fit) shiftResidual(direction []float32, sign float32) {
-	weights, scale := f.weights(direction), sign/energy(direction)
+// shiftResidual takes a dual's direction out of the residual (sign -1) or gives it back (+1).
+func (f *fit) shiftResidual(dual []float64, sign float32) {
+	direction, weights := convert[float32](dual), f.weights(dual)
+	scale := sign / energy(direction)
 	for j := range f.novelties {
 		overlap := vec.Dot(f.atoms.Row(j), direction)
 		vec.AddScaled(f.correlations.Row(j), scale*overlap, weights)
 		f.novelties[j] += scale * overlap * overlap
 	}
+}
+
+func convert[To, From float32 | float64](x []From) []To {
+	converted := make([]To, len(x))
+	for i, v := range x {
+		converted[i] = To(v)
+	}
+	return converted
 }
