@@ -90,7 +90,8 @@ func (s *Solver) round() (closed bool) {
 			s.setPenalty(max(floor, s.penalty*float32(math.Exp(change))))
 			s.lastChange = change
 		}
-		if goal > lastLap && max(violation, math.Abs(change)) < goal {
+		exhausted := violation < s.tolerance()/100 // yet the gap is open: atoms are missing
+		if exhausted || goal > lastLap && max(violation, math.Abs(change)) < goal {
 			break
 		}
 	}

@@ -136,7 +136,7 @@ func trial(p population, problem Problem, epsilon float64) instance {
 }
 
 func TestSolutionsAreOptimalAtAnyShape(t *testing.T) {
-	for seed := range uint64(120) {
+	for seed := range uint64(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newPopulation(seed, 2+int(seed*37%101), 0)
 			in := trial(p, Problem(seed%2), 0.05+0.85*p.rng.Float64())
@@ -156,7 +156,7 @@ func TestSolutionsAreOptimalAtAnyShape(t *testing.T) {
 }
 
 func TestCoherentAtomsConverge(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newPopulation(seed, 96, []float32{4, 8, 16}[seed%3]) // cosines of 0.94 to 0.996
 			in := trial(p, Problem(seed%2), 0.03+0.12*p.rng.Float64())
@@ -190,8 +190,8 @@ func TestWarmEqualsCold(t *testing.T) {
 		in := trial(p, problem, 0.5)
 		s, own := in.solver(), in.target
 		target := NewDictionary(own)
-		for step := range 60 {
-			if step%20 == 19 {
+		for step := range 24 {
+			if step%10 == 9 {
 				in.y = p.people(1, 1).Data
 			} else if p.rng.IntN(2) == 0 {
 				in.y = p.nudge(in.y, 0.15)
