@@ -1,0 +1,99 @@
+package face
+
+import (
+	"image"
+	"math"
+	"math/cmplx"
+
+	"gocv.io/x/gocv"
+
+	"mien/capture"
+	"mien/capture/dlib"
+	"mien/internal/opencv"
+)
+
+// minEyeDistance, in pixels, is the smallest face worth following.
+const minEyeDistance = 12
+
+// Estimates of landmarks agree on a face and scatter on anything else.
+const (
+	noDoubt     = 0.008 // a face, whatever the cascade says
+	slightDoubt = 0.03  // a face, if it was one a moment ago
+	graveDoubt  = 0.07  // no face to start a track on
+	minVotes    = 4     // in between, the cascade decides
+)
+
+// A finder works on one frame.
+type finder struct {
+	cascade   *cascade
+	predictor *dlib.Predictor
+	picture   *image.RGBA
+	view      gocv.Mat
+}
+
+// An estimate is the mean of several predictions, and how far they scatter.
+type estimate struct {
+	capture.Landmarks
+	doubt float64
+}
+
+// refine predicts landmarks from several boxes around a guess.
+func (f *finder) refine(guess capture.Landmarks, runs int) (mean estimate) {
+	box := f.predictor.BoxAround(guess)
+	tone := f.tone(box)
+	predictions := make([]capture.Landmarks, runs)
+	for run := range runs {
+		nudge := capture.Similarity{Turn: 1, Shift: cmplx.Rect(0.06, 2*math.Pi*float64(run)/float64(runs))}
+		predictions[run] = f.predictor.Predict(f.picture, tone, box.After(nudge))
+		for i, p := range predictions[run] {
+			mean.Landmarks[i] += p / complex(float64(runs), 0)
+		}
+	}
+	for _, prediction := range predictions {
+		for i, p := range prediction {
+			mean.doubt += cmplx.Abs(p - mean.Landmarks[i])
+		}
+	}
+	mean.doubt /= float64(runs*len(guess)) * mean.EyeDistance()
+	return mean
+}
+
+// examine settles on the landmarks in a window, and decides whether they are a face's.
+func (f *finder) examine(window capture.Similarity) (e estimate, isFace bool) {
+	e = f.refine(f.predictor.Predict(f.picture, f.tone(window), window), 2)
+	if !f.plausible(e.Landmarks) || e.doubt > 2*graveDoubt {
+		return e, false
+	}
+	e = f.refine(e.Landmarks, 6)
+	return e, f.plausible(e.Landmarks) && (e.doubt < noDoubt || e.doubt < graveDoubt && f.votes(e.Landmarks) >= minVotes)
+}
+
+// plausible reports whether landmarks can be those of a face that is in the picture.
+func (f *finder) plausible(l capture.Landmarks) bool {
+	for _, p := range l {
+		if !image.Pt(int(real(p)), int(imag(p))).In(f.picture.Rect) {
+			return false
+		}
+	}
+	const maxTilt = math.Pi / 3
+	return l.EyeDistance() >= minEyeDistance && math.Abs(cmplx.Phase(l.Pose().Turn)) < maxTilt
+}
+
+// votes counts the cascade's windows on a close-up, in which a face would be
+// upright, centred and of a known size.
+func (f *finder) votes(l capture.Landmarks) int {
+	const zoom, centre = 2.5, 73.5 + 62i // in crop pixels
+	size := image.Pt(88, 88)
+	closeUp := warpGrey(size, f.view, l.Pose().After(capture.Similarity{Turn: zoom, Shift: centre - zoom*middle(size)}))
+	defer closeUp.Close()
+	return len(f.cascade.windows(closeUp, 1.1, 48, 68))
+}
+
+// align cuts the face out.
+func (f *finder) align(e estimate) *capture.Face {
+	crop := capture.NewCrop()
+	view := opencv.View(crop.RGBA)
+	defer view.Close()
+	warp(&view, crop.Rect.Size(), f.view, e.Pose())
+	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, Crop: crop, Patch: crop.Patch()}
+}

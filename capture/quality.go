@@ -1,0 +1,50 @@
+package capture
+
+import "math"
+
+// A Flaw is why a frame is of no use for recognition.
+type Flaw int
+
+// The flaws, the gravest first.
+const (
+	TooDark Flaw = iota
+	NoFace
+	TooFar
+	TurnedAway
+	Flawless
+)
+
+const (
+	minFaceBrightness = 18
+	minBrightness     = 12 // of a frame without a face
+	minEyeDistance    = 17
+	maxYaw            = 0.5
+	maxDoubt          = 0.07
+)
+
+// Flaw judges exposure on the face where there is one, since a face that is
+// lit by infrared stands in a black picture.
+func (o Observation) Flaw() Flaw {
+	switch face := o.Face; {
+	case face == nil && o.Brightness < minBrightness, face != nil && o.Brightness < minFaceBrightness:
+		return TooDark
+	case face == nil:
+		return NoFace
+	case face.Landmarks.EyeDistance() < minEyeDistance:
+		return TooFar
+	case math.Abs(face.Landmarks.Yaw()) > maxYaw || face.Doubt > maxDoubt:
+		return TurnedAway
+	}
+	return Flawless
+}
+
+// Advice tells a person how to mend the flaw.
+func (f Flaw) Advice() string {
+	return [...]string{
+		TooDark:    "Too dark: put more light on your face",
+		NoFace:     "Step in front of the camera",
+		TooFar:     "Come closer",
+		TurnedAway: "Look at the camera",
+		Flawless:   "",
+	}[f]
+}

@@ -1,0 +1,67 @@
+package capture
+
+import (
+	"errors"
+	"io"
+)
+
+// Vision lends out trackers, which are slow to make, and runs them over files.
+// It is safe for concurrent use.
+type Vision struct {
+	newTracker func() (Tracker, error)
+	openFile   func(path string) (Source, error)
+	idle       chan Tracker
+}
+
+// NewVision combines the parts that need OpenCV.
+func NewVision(newTracker func() (Tracker, error), openFile func(path string) (Source, error)) *Vision {
+	const maxIdle = 4
+	return &Vision{newTracker, openFile, make(chan Tracker, maxIdle)}
+}
+
+// WithTracker lends work a tracker.
+func (v *Vision) WithTracker(work func(Tracker) error) (err error) {
+	var tracker Tracker
+	select {
+	case tracker = <-v.idle:
+		tracker.Reset()
+	default:
+		if tracker, err = v.newTracker(); err != nil {
+			return err
+		}
+	}
+	err = work(tracker)
+	select {
+	case v.idle <- tracker:
+		return err
+	default:
+		return errors.Join(err, tracker.Close())
+	}
+}
+
+// WatchFile is Watch for a picture or a video.
+func (v *Vision) WatchFile(path string, observe func(Observation) (more bool)) error {
+	source, err := v.openFile(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(v.Watch(source, observe), source.Close())
+}
+
+// Watch passes what is seen in each of a source's frames to observe, until
+// that returns false or the source ends.
+func (v *Vision) Watch(source Source, observe func(Observation) (more bool)) error {
+	return v.WithTracker(func(tracker Tracker) error {
+		var frame Frame
+		for {
+			if err := source.Read(&frame); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if !observe(tracker.Observe(&frame)) {
+				return nil
+			}
+		}
+	})
+}

@@ -1,0 +1,111 @@
+// Package config reads and checks mien's one TOML file.
+package config
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mien/internal/api"
+)
+
+// DefaultPath is read if it exists and no other file is named.
+const DefaultPath = "/etc/mien/mien.toml"
+
+// A Config is a checked file, with defaults for what it leaves out.
+type Config struct {
+	StateDir string `toml:"state_dir"`
+	Socket   string `toml:"socket"`
+	Method   Method `toml:"method"`
+	// FalseAcceptRate is the ceiling for one attempt by an impostor.
+	FalseAcceptRate float64 `toml:"false_accept_rate"`
+	// Timeout is how long an attempt waits for a match.
+	Timeout Duration `toml:"timeout"`
+	Cameras []Camera `toml:"camera"`
+}
+
+// A Method is a way to decide.
+type Method string
+
+// The daemon's methods.
+const (
+	Fused   Method = "fused"   // the embedding and the papers' cues together
+	Classic Method = "classic" // the papers alone
+)
+
+// A Camera is a named source of video.
+type Camera struct {
+	Name string `toml:"name"`
+	// Source is a device, an RTSP URL or a video file.
+	Source string `toml:"source"`
+}
+
+// IsStream reports whether the source is an RTSP URL.
+func (c Camera) IsStream() bool {
+	return strings.HasPrefix(c.Source, "rtsp://") || strings.HasPrefix(c.Source, "rtsps://")
+}
+
+// Shown returns the source as it may be logged. Cameras take passwords in the
+// path and the query too, so of a URL only the host is left.
+func (c Camera) Shown() string {
+	if !strings.Contains(c.Source, "://") {
+		return c.Source
+	}
+	if u, err := url.Parse(c.Source); err == nil && !strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+		return u.Scheme + "://" + u.Host
+	}
+	return "a stream"
+}
+
+// A Duration is written as "1.5s" or "300ms".
+type Duration struct{ time.Duration }
+
+// UnmarshalText parses a duration.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil {
+		return fmt.Errorf("%q is not a duration such as \"5s\"", text)
+	}
+	return nil
+}
+
+// Default returns the config of a daemon without a file.
+func Default() Config {
+	return Config{
+		StateDir:        "/var/lib/mien",
+		Socket:          api.DefaultSocket,
+		Method:          Fused,
+		FalseAcceptRate: 1e-5,
+		Timeout:         Duration{5 * time.Second},
+	}
+}
+
+// A problem is a value that parses but will not do.
+type problem struct{ key, text string }
+
+type checker struct{ problems []problem }
+
+func (c *checker) require(ok bool, key, format string, args ...any) {
+	if !ok {
+		c.problems = append(c.problems, problem{key, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (c *Config) problems() []problem {
+	var check checker
+	check.require(filepath.IsAbs(c.StateDir), "state_dir", "%q is not an absolute path", c.StateDir)
+	check.require(filepath.IsAbs(c.Socket), "socket", "%q is not an absolute path", c.Socket)
+	check.require(c.Method == Fused || c.Method == Classic, "method", `%q is neither "fused" nor "classic"`, c.Method)
+	check.require(c.FalseAcceptRate >= 1e-8 && c.FalseAcceptRate <= 1e-2, "false_accept_rate", "%v is not between 1e-8 and 1e-2", c.FalseAcceptRate)
+	check.require(c.Timeout.Duration >= time.Second && c.Timeout.Duration <= api.MaxTimeout, "timeout", "%v is not between 1s and %v", c.Timeout, api.MaxTimeout)
+	for i, camera := range c.Cameras {
+		key := fmt.Sprintf("camera[%d].", i+1)
+		taken := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Name == camera.Name })
+		check.require(camera.Name != "", key+"name", "a camera needs a name")
+		check.require(!taken, key+"name", "another camera is called %q", camera.Name)
+		check.require(camera.IsStream() || filepath.IsAbs(camera.Source), key+"source", "it must be an absolute path or an rtsp:// URL")
+	}
+	return check.problems
+}

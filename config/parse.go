@@ -1,0 +1,88 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"mien/internal/files"
+)
+
+const maxFileSize = 1 << 20
+
+// Load reads a config file. An error names the line and the key.
+func Load(path string) (Config, error) {
+	text, err := files.ReadText(path, maxFileSize)
+	if err != nil {
+		return Config{}, err
+	}
+	return Parse(path, text)
+}
+
+// Parse is Load for text that came from the named file.
+func Parse(path string, text []byte) (Config, error) {
+	c := Default()
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return Config{}, fmt.Errorf("%s:%d: %s: there is no such key", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return Config{}, fmt.Errorf("%s:%d: %s%s", path, line, keyOn(text, line), strings.TrimPrefix(malformed.Error(), "toml: "))
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, p := range c.problems() {
+		err = errors.Join(err, fmt.Errorf("%s:%d: %s: %s", path, lineOf(text, p.key), p.key, p.text))
+	}
+	if err != nil {
+		return Config{}, err
+	}
+	return c, nil
+}
+
+// keyOn returns the key that a line assigns to, ready to stand before a message.
+// The value is left out: it may be a password.
+func keyOn(text []byte, line int) string {
+	lines := strings.Split(string(text), "\n")
+	if key, _, assigns := strings.Cut(lines[min(max(line, 1), len(lines))-1], "="); assigns && !strings.ContainsAny(key, `:"'`) {
+		return strings.TrimSpace(key) + ": "
+	}
+	return ""
+}
+
+// lineOf finds a key such as camera[2].source, or else the table that lacks it.
+func lineOf(text []byte, key string) int {
+	var parser unstable.Parser
+	parser.Reset(text)
+	line, table, tables := 1, "", map[string]int{}
+	for parser.NextExpression() {
+		node := parser.Expression()
+		var parts []string
+		var at unstable.Range
+		for keys := node.Key(); keys.Next(); {
+			parts, at = append(parts, string(keys.Node().Data)), keys.Node().Raw
+		}
+		path := strings.Join(parts, ".")
+		switch node.Kind {
+		case unstable.ArrayTable:
+			tables[path]++
+			path = fmt.Sprintf("%s[%d]", path, tables[path])
+			table = path + "."
+		case unstable.Table:
+			table = path + "."
+		default:
+			path = table + path
+		}
+		if key == path || strings.HasPrefix(key, path+".") || strings.HasPrefix(key, path+"[") {
+			line = parser.Shape(at).Start.Line
+		}
+	}
+	return line
+}

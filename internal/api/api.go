@@ -1,0 +1,139 @@
+// Package api defines what goes over mien's socket, and is its Go client.
+// openapi.yaml describes the same for other languages.
+package api
+
+import (
+	_ "embed"
+	"net/http"
+	"time"
+)
+
+// OpenAPI describes the API.
+//
+//go:embed openapi.yaml
+var OpenAPI []byte
+
+// Version is set when mien is built.
+var Version = "dev"
+
+const (
+	// DefaultSocket is where the daemon listens unless it is told otherwise.
+	DefaultSocket = "/run/mien/mien.sock"
+	// Stream is the content type of JSON objects, one a line. A caller who
+	// accepts it gets a Notice for each prompt, and then the usual reply.
+	Stream = "application/x-ndjson"
+)
+
+// The limits of a request.
+const (
+	MaxUploadBytes = 256 << 20
+	MaxUploadFiles = 500
+	MaxTimeout     = 30 * time.Second
+)
+
+// An Attempt asks whether a person, or anybody who is enrolled, is in view.
+type Attempt struct {
+	// Name is the claim, and empty when identifying.
+	Name string `json:"name,omitempty"`
+	// Camera defaults to the first one.
+	Camera string `json:"camera,omitempty"`
+}
+
+// An Enrolment asks to add faces to a person, who may be new.
+type Enrolment struct {
+	Name   string `json:"name"`
+	Camera string `json:"camera,omitempty"`
+	// Force allows a face that is enrolled under another name.
+	Force bool `json:"force,omitempty"`
+}
+
+// A Prompt tells the person at the camera what to do.
+type Prompt struct {
+	Text string `json:"text"`
+	// Progress runs from 0 to 1 during an enrolment.
+	Progress float64 `json:"progress,omitempty"`
+}
+
+// A Notice is a line that comes before the reply in a Stream.
+type Notice struct {
+	Prompt *Prompt `json:"prompt"`
+}
+
+// A Person is somebody who has a record.
+type Person struct {
+	Name      string    `json:"name"`
+	ID        string    `json:"id,omitempty"`
+	Revision  int       `json:"revision,omitempty"`
+	Faces     int       `json:"faces"`
+	Groups    []string  `json:"groups,omitempty"`
+	Expires   time.Time `json:"expires,omitzero"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
+	CreatedBy string    `json:"created_by,omitempty"`
+	// Fault is why the record cannot be read.
+	Fault string `json:"fault,omitempty"`
+}
+
+// Status describes the running daemon.
+type Status struct {
+	Version         string  `json:"version"`
+	Method          string  `json:"method"`
+	FalseAcceptRate float64 `json:"false_accept_rate"`
+	// Background is the fingerprint of the model in use, and BackgroundFile its file, if it is not built in.
+	Background     string `json:"background"`
+	BackgroundFile string `json:"background_file,omitempty"`
+	People         int    `json:"people"`
+	// Rebuilding counts the people whose templates have yet to follow a new model.
+	Rebuilding int            `json:"rebuilding"`
+	Cameras    []CameraStatus `json:"cameras"`
+	// Faults says what is wrong with which file.
+	Faults []string `json:"faults"`
+}
+
+// CameraStatus describes one camera.
+type CameraStatus struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+	Open   bool   `json:"open"`
+	// Fault is what went wrong last, until a frame arrives again.
+	Fault string `json:"fault,omitempty"`
+}
+
+// An Event is something that happened in the daemon.
+type Event struct {
+	Time time.Time `json:"time"`
+	Kind EventKind `json:"event"`
+	// By is the account that asked.
+	By     string `json:"by,omitempty"`
+	Camera string `json:"camera,omitempty"`
+	Person string `json:"person,omitempty"`
+	// DryRun marks a verdict on uploaded files, on which nothing may act.
+	DryRun  bool     `json:"dry_run,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// An EventKind says which of an event's fields are set.
+type EventKind string
+
+// The kinds of event.
+const (
+	Watching EventKind = "watching" // the first of every stream
+	Prompted EventKind = "prompt"
+	Decided  EventKind = "verdict"
+	Enrolled EventKind = "enrolled"
+	Removed  EventKind = "removed"
+	Reloaded EventKind = "reloaded"
+	Faulted  EventKind = "fault"
+)
+
+// An Error is a request that was not carried out.
+type Error struct {
+	Message string `json:"error"`
+	// Status is the HTTP status, which a Stream cannot change once it has begun.
+	Status int `json:"status"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Invalid marks an error as the fault of a request or its files.
+func Invalid(err error) *Error { return &Error{err.Error(), http.StatusBadRequest} }
