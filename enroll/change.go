@@ -1,0 +1,118 @@
+package enroll
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"mien/enroll/background"
+	"mien/internal/files"
+)
+
+// ErrConflict wraps every refusal that is due to who is enrolled already.
+var ErrConflict = errors.New("cannot enrol")
+
+// sameFace is the cosine from which two names are taken for one person.
+const sameFace = 0.965
+
+// An Enrolment adds faces to a person, who may be new.
+type Enrolment struct {
+	Name    string
+	Samples []Sample
+	// By is the account that asks.
+	By string
+	// Force allows a face that is enrolled under another name.
+	Force bool
+}
+
+// NewRecord returns the record of a new person, as yet without templates.
+func (m Models) NewRecord(samples []Sample) *Record {
+	return &Record{Details: Details{ID: rand.Text()}, Samples: samples, Embedder: m.Embedder.Fingerprint()}
+}
+
+// Enroll stores an enrolment durably, and returns the person's new entry.
+func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	models, now := Models{g.embedder, model}, time.Now()
+	record, stamp, err := g.store.read(e.Name)
+	switch {
+	case errors.Is(err, ErrNotEnrolled):
+		record = models.NewRecord(e.Samples)
+		record.CreatedAt, record.CreatedBy = now, e.By
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w; remove %s to start afresh", ErrConflict, err, e.Name)
+	default:
+		if err := g.extend(record, e); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.checkOthers(e); err != nil {
+		return nil, err
+	}
+	record.Revision++
+	record.UpdatedAt, record.UpdatedBy = now, e.By
+	return NewEntry(e.Name, record), g.save(e.Name, record, stamp, models)
+}
+
+func (g *Gallery) extend(record *Record, e Enrolment) error {
+	if err := record.refreshEmbeddings(g.embedder); err != nil {
+		return err
+	}
+	known, offered := meanEmbedding(record.Samples), meanEmbedding(e.Samples)
+	if known.Cosine(&offered) < samePerson {
+		return fmt.Errorf("%w: this is not the face that is enrolled as %s; choose another name, or remove %[2]s first", ErrConflict, e.Name)
+	}
+	record.Samples = mostVaried(slices.Concat(record.Samples, e.Samples), maxSamples)
+	record.Templates = Templates{}
+	return nil
+}
+
+// checkOthers refuses one face under two names, and a gallery under two keys.
+func (g *Gallery) checkOthers(e Enrolment) error {
+	roster := g.Roster()
+	if len(roster) > 0 && !slices.ContainsFunc(roster, func(other *Entry) bool { return !errors.Is(other.Fault, ErrOtherKey) }) {
+		return fmt.Errorf("%w: %w", ErrConflict, roster[0].Fault)
+	}
+	face := meanEmbedding(e.Samples)
+	for _, other := range roster.Nearest(&face, 2) {
+		if other.Name != e.Name && other.Cosine >= sameFace && !e.Force {
+			return fmt.Errorf("%w: this face is already enrolled as %s; enrol under that name, or use --force", ErrConflict, other.Name)
+		}
+	}
+	return nil
+}
+
+func (g *Gallery) save(name string, record *Record, was files.Stamp, models Models) error {
+	defer g.reload(name)
+	if err := models.refresh(record); err != nil {
+		return err
+	}
+	return g.store.write(name, record, was)
+}
+
+// Remove deletes a person's record, and their part of the index.
+func (g *Gallery) Remove(name string) error {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	defer g.reload(name)
+	return g.store.remove(name)
+}
+
+// Rebuild renews a person's stored templates for a model, unless someone else
+// changes or removes the record first.
+func (g *Gallery) Rebuild(name string, model *background.Model) error {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	record, stamp, err := g.store.read(name)
+	if err == nil {
+		err = g.save(name, record, stamp, Models{g.embedder, model})
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotEnrolled) || errors.Is(err, files.ErrChanged) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+package enroll
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"mien/capture"
+	"mien/enroll/background"
+	"mien/internal/files"
+	"mien/internal/parallel"
+)
+
+// A Gallery is the folder of records, and the roster that mirrors it. It is
+// safe for concurrent use.
+type Gallery struct {
+	store    store
+	index    index
+	embedder capture.Embedder
+
+	changing sync.Mutex // held while records or the roster change; readers never wait
+	roster   atomic.Pointer[Roster]
+}
+
+// OpenGallery opens the gallery in a state folder.
+func OpenGallery(stateDir string, vault *Vault, embedder capture.Embedder) (*Gallery, error) {
+	g := &Gallery{
+		store:    store{filepath.Join(stateDir, PeopleDir), vault},
+		index:    index{filepath.Join(stateDir, "index"), vault},
+		embedder: embedder,
+	}
+	if err := errors.Join(os.MkdirAll(g.store.dir, 0o700), os.MkdirAll(g.index.dir, 0o700)); err != nil {
+		return nil, err
+	}
+	g.store.sweep()
+	saved := g.index.load()
+	g.roster.Store(&saved)
+	return g, g.Rescan()
+}
+
+// Roster returns everybody, as of now.
+func (g *Gallery) Roster() Roster { return *g.roster.Load() }
+
+// Profile reads a person's record, and prepares it for the given model.
+func (g *Gallery) Profile(name string, model *background.Model) (*Profile, error) {
+	record, _, err := g.store.read(name)
+	if err != nil {
+		return nil, err
+	}
+	return Models{g.embedder, model}.Profile(name, record)
+}
+
+// ErrExpired means that a record is past its expiry.
+var ErrExpired = errors.New("the record has expired")
+
+// Confirm checks in the file itself that a profile's record still stands, so
+// that a revocation holds from the instant of deletion.
+func (g *Gallery) Confirm(p *Profile) error {
+	record, _, err := g.store.read(p.Name)
+	switch {
+	case err != nil:
+		return err
+	case record.ID != p.ID:
+		return ErrNotEnrolled
+	case record.Expired(time.Now()):
+		return ErrExpired
+	}
+	return nil
+}
+
+// Rescan brings the whole roster up to date with the folder.
+func (g *Gallery) Rescan() error {
+	names, err := g.store.names()
+	for _, entry := range g.Roster() {
+		names = append(names, entry.Name)
+	}
+	slices.Sort(names)
+	g.Reload(slices.Compact(names)...)
+	return err
+}
+
+// Reload brings some people's entries up to date with their files.
+func (g *Gallery) Reload(names ...string) {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	g.reload(names...)
+}
+
+func (g *Gallery) reload(names ...string) {
+	roster, changes := g.Roster(), map[string]*Entry{}
+	batches := slices.Collect(slices.Chunk(names, 256))
+	entries := slices.Concat(parallel.Map(batches, func(_ int, batch []string) (entries []*Entry) {
+		for _, name := range batch {
+			entries = append(entries, g.entry(name, roster.Find(name)))
+		}
+		return entries
+	})...)
+	for i, entry := range entries {
+		if entry != roster.Find(names[i]) {
+			changes[names[i]] = entry
+		}
+	}
+	if len(changes) == 0 {
+		return
+	}
+	roster = roster.with(changes)
+	g.roster.Store(&roster)
+	if err := g.index.save(roster, changes); err != nil {
+		slog.Warn("The index cannot be saved; the next start will be slower", "error", err)
+	}
+}
+
+// entry returns known if that still describes the person's file, and nil if there is no file.
+func (g *Gallery) entry(name string, known *Entry) *Entry {
+	if info, err := os.Stat(g.store.path(name)); err == nil && known != nil &&
+		known.Stamp == files.StampOf(info) && known.Embedder == g.embedder.Fingerprint() {
+		return known
+	}
+	record, stamp, err := g.store.read(name)
+	if err == nil {
+		err = record.refreshEmbeddings(g.embedder)
+	}
+	switch {
+	case errors.Is(err, ErrNotEnrolled):
+		return nil
+	case err != nil:
+		slog.Error("A record is unreadable; its person is denied", "person", name, "error", err)
+		return &Entry{Name: name, Fault: err}
+	}
+	entry := NewEntry(name, record)
+	entry.Stamp = stamp
+	return entry
+}

@@ -1,0 +1,72 @@
+// Package enroll keeps the people whom mien knows: it picks faces worth keeping,
+// makes templates of them, and stores them as encrypted records, one file a person.
+package enroll
+
+import (
+	"errors"
+	"time"
+
+	"mien/capture"
+	"mien/solver/vec"
+)
+
+// A Record is all that is stored about a person. The name is the file's.
+type Record struct {
+	Details
+	// Samples are what everything else can be rebuilt from.
+	Samples []Sample
+	// Embedder is the fingerprint of the network behind the samples' embeddings.
+	Embedder  string
+	Templates Templates
+}
+
+// Details describe a record and hold nothing biometric.
+type Details struct {
+	// ID is random, and new when a name is enrolled afresh.
+	ID string
+	// Revision counts the changes to the record. Rebuilding templates is none.
+	Revision  int
+	Groups    []string
+	Expires   time.Time // zero for never
+	CreatedAt time.Time
+	CreatedBy string
+	UpdatedAt time.Time
+	UpdatedBy string
+}
+
+// Expired reports whether the record no longer grants anything.
+func (d Details) Expired(now time.Time) bool { return !d.Expires.IsZero() && !now.Before(d.Expires) }
+
+// A Sample is one face of a person.
+type Sample struct {
+	Crop      []byte // as capture.Crop.JPEG encodes it
+	Embedding capture.Embedding
+}
+
+// Templates are the samples as one background model sees them.
+type Templates struct {
+	// Background is that model's fingerprint.
+	Background string
+	// Supervectors holds directions only, at eight bits a value.
+	Supervectors [][]byte
+	// Coordinates holds each sample's place among the Eigenfaces.
+	Coordinates vec.Matrix
+}
+
+// maxSamples is how many a record keeps, over all enrolments.
+const maxSamples = 24
+
+func (r *Record) check() error {
+	if r.ID == "" || len(r.Samples) == 0 || len(r.Samples) > maxSamples {
+		return errors.New("the record has no id, no face or too many")
+	}
+	return nil
+}
+
+// meanEmbedding returns the samples' mean direction.
+func meanEmbedding(samples []Sample) (mean capture.Embedding) {
+	for i := range samples {
+		mean.Add(1, &samples[i].Embedding)
+	}
+	return mean.Unit()
+}

@@ -1,0 +1,97 @@
+package enroll
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"mien/capture"
+	"mien/enroll/background"
+	"mien/internal/files"
+)
+
+// An Entry is what stays in memory of a record file.
+type Entry struct {
+	Name string
+	Details
+	Samples   int
+	Embedding capture.Embedding
+	// Embedder and Background are the fingerprints behind Embedding and the file's templates.
+	Embedder, Background string
+	Stamp                files.Stamp
+	// Fault is why the file cannot be read. Only Name is set then.
+	Fault error `cbor:"-"`
+}
+
+// NewEntry summarises a record.
+func NewEntry(name string, r *Record) *Entry {
+	return &Entry{
+		Name: name, Details: r.Details, Samples: len(r.Samples), Embedding: meanEmbedding(r.Samples),
+		Embedder: r.Embedder, Background: r.Templates.Background,
+	}
+}
+
+// A Roster lists everybody, by name. Neither it nor its entries ever change.
+type Roster []*Entry
+
+// Find returns a person's entry, or nil.
+func (r Roster) Find(name string) *Entry {
+	if i, found := r.search(name); found {
+		return r[i]
+	}
+	return nil
+}
+
+func (r Roster) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(r, name, func(e *Entry, name string) int { return cmp.Compare(e.Name, name) })
+}
+
+// with returns the roster after changes, in which nil stands for a removal.
+func (r Roster) with(changes map[string]*Entry) Roster {
+	next := make(Roster, 0, len(r)+len(changes))
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		i, found := r.search(name)
+		next, r = append(next, r[:i]...), r[i:]
+		if found {
+			r = r[1:]
+		}
+		if changes[name] != nil {
+			next = append(next, changes[name])
+		}
+	}
+	return append(next, r...)
+}
+
+// Stale lists the people whose stored templates are another model's. They
+// still verify, a little more slowly.
+func (r Roster) Stale(model *background.Model) (stale Roster) {
+	for _, entry := range r {
+		if entry.Fault == nil && entry.Background != model.Fingerprint {
+			stale = append(stale, entry)
+		}
+	}
+	return stale
+}
+
+// A Neighbour is a person and their cosine to some face.
+type Neighbour struct {
+	*Entry
+	Cosine float64
+}
+
+// Nearest returns up to count people who are most like a face, the likest first.
+// It passes over unreadable and expired records.
+func (r Roster) Nearest(face *capture.Embedding, count int) (nearest []Neighbour) {
+	now := time.Now()
+	for _, entry := range r {
+		cosine := entry.Embedding.Cosine(face)
+		if len(nearest) == count && cosine <= nearest[count-1].Cosine || entry.Fault != nil || entry.Expired(now) {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(nearest, cosine, func(n Neighbour, cosine float64) int { return cmp.Compare(cosine, n.Cosine) })
+		nearest = slices.Insert(nearest, at, Neighbour{entry, cosine})
+		nearest = nearest[:min(len(nearest), count)]
+	}
+	return nearest
+}

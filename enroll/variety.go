@@ -1,0 +1,85 @@
+package enroll
+
+import (
+	"fmt"
+	"slices"
+
+	"mien/capture"
+)
+
+// samePerson is the least cosine between two sets of faces that are enrolled as one person.
+const samePerson = 0.915
+
+// onePerson refuses samples that fall into two unlike groups. It only drops a
+// few odd frames from the midst of a track: a blur, or a hand in the way.
+func onePerson(samples []Sample, shots []shot) ([]Sample, error) {
+	for offered := len(samples); len(samples) > 1; {
+		most, rest := split(samples)
+		usual, odd := meanEmbedding(pick(samples, most)), meanEmbedding(pick(samples, rest))
+		if len(rest) == 0 || usual.Cosine(&odd) >= samePerson {
+			break
+		}
+		ofAnotherTrack := func(i int) bool {
+			return !slices.ContainsFunc(most, func(j int) bool { return shots[j].Face.Track == shots[i].Face.Track })
+		}
+		if 4*len(most) < 3*offered || slices.ContainsFunc(rest, ofAnotherTrack) {
+			return nil, fmt.Errorf("%w: the frames show different people; give only those of one person, who is alone in view", ErrUnusable)
+		}
+		samples, shots = pick(samples, most), pick(shots, most)
+	}
+	return samples, nil
+}
+
+// split parts samples in two by k-means, and returns the larger group's indices first.
+func split(samples []Sample) (most, rest []int) {
+	a := samples[leastLike(samples, meanEmbedding(samples))].Embedding
+	b := samples[leastLike(samples, a)].Embedding
+	for range 3 {
+		most, rest = nil, nil
+		for i := range samples {
+			if e := &samples[i].Embedding; e.Cosine(&a) > e.Cosine(&b) {
+				rest = append(rest, i)
+			} else {
+				most = append(most, i)
+			}
+		}
+		a, b = meanEmbedding(pick(samples, rest)), meanEmbedding(pick(samples, most))
+	}
+	if len(most) < len(rest) {
+		return rest, most
+	}
+	return most, rest
+}
+
+func leastLike(samples []Sample, e capture.Embedding) (least int) {
+	for i := range samples {
+		if samples[i].Embedding.Cosine(&e) < samples[least].Embedding.Cosine(&e) {
+			least = i
+		}
+	}
+	return least
+}
+
+func pick[T any](items []T, indices []int) (picked []T) {
+	for _, i := range indices {
+		picked = append(picked, items[i])
+	}
+	return picked
+}
+
+// mostVaried drops the older of the two most alike samples until count are left.
+func mostVaried(samples []Sample, count int) []Sample {
+	samples = slices.Clone(samples)
+	for len(samples) > count {
+		older, closest := 0, -1.0
+		for i := range samples {
+			for j := range i {
+				if cosine := samples[i].Embedding.Cosine(&samples[j].Embedding); cosine > closest {
+					older, closest = j, cosine
+				}
+			}
+		}
+		samples = slices.Delete(samples, older, older+1)
+	}
+	return samples
+}
