@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"mien/internal/api"
+)
+
+type attemptFlags struct {
+	footageFlags `embed:""`
+}
+
+type verifyCommand struct {
+	Name         string `arg:"" help:"Who the person claims to be."`
+	attemptFlags `embed:""`
+}
+
+func (*verifyCommand) Help() string {
+	return "Anybody at this machine may verify their own account. With --from it is a dry run, on which nothing acts."
+}
+
+func (c *verifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	return c.attempt(ctx, client.Verify, c.Name, out)
+}
+
+type identifyCommand struct {
+	attemptFlags `embed:""`
+}
+
+func (c *identifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	return c.attempt(ctx, client.Identify, "", out)
+}
+
+func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api.Attempt, ...string) (api.Verdict, error), name string, out *console) error {
+	files, err := f.files()
+	if err != nil {
+		return err
+	}
+	verdict, err := ask(ctx, api.Attempt{Name: name, Camera: f.Camera}, files...)
+	if errors.Is(err, api.ErrNoDaemon) {
+		verdict = api.NewVerdict(api.NoDaemon, name)
+		verdict.Detail = err.Error()
+	} else if err != nil {
+		return err
+	}
+	if err := out.print(verdict, func(w io.Writer) { fmt.Fprintln(w, describeVerdict(verdict)) }); err != nil {
+		return err
+	}
+	switch verdict.Result {
+	case api.Granted:
+		return nil
+	case api.Denied:
+		return exit(exitDenied)
+	default:
+		return exit(exitUnavailable)
+	}
+}
+
+func describeVerdict(v api.Verdict) string {
+	line := string(v.Result)
+	if v.Person != "" {
+		line += " " + v.Person
+	}
+	line += fmt.Sprintf(": %s (%d frames, %d ms)", v.Reason, v.Frames, v.ElapsedMS)
+	if v.Detail != "" {
+		line += ": " + v.Detail
+	}
+	return line
+}

@@ -1,0 +1,67 @@
+// Mien is the client of the face verification daemon.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"mien/internal/api"
+	"mien/internal/cli"
+)
+
+type commandLine struct {
+	Socket  string           `default:"${socket}" placeholder:"PATH" help:"The daemon's socket (default: ${socket})."`
+	JSON    bool             `name:"json" help:"Print JSON; prompts still go to standard error."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Enroll   enrollCommand   `cmd:"" help:"Teach mien a face, from the camera or from files."`
+	Verify   verifyCommand   `cmd:"" help:"Check that a person is in front of the camera."`
+	Identify identifyCommand `cmd:"" help:"Say who is in front of the camera, if anyone."`
+	List     listCommand     `cmd:"" help:"List who is enrolled."`
+	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
+	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
+	Watch    watchCommand    `cmd:"" help:"Print prompts, verdicts and changes as they happen."`
+}
+
+// The exit statuses, with cli.ExitUsage.
+const (
+	exitDenied      = 1
+	exitUnavailable = 3
+)
+
+// An exit ends the program with a status, after all has been said.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() {
+	var line commandLine
+	command := cli.Parse(&line, "mien", "Verifies faces from live video.\n\n"+
+		"Exit status: 0 granted or done, 1 denied or refused, 2 wrong usage or a bad file, 3 unavailable.",
+		kong.Vars{"socket": api.DefaultSocket})
+	out := newConsole(line.JSON)
+	client := api.NewClient(line.Socket)
+	client.OnPrompt = out.prompt
+	command.BindTo(context.Background(), (*context.Context)(nil))
+	err := command.Run(client, out)
+	if status, said := errors.AsType[exit](err); said {
+		os.Exit(int(status))
+	} else if err != nil {
+		os.Exit(out.fail(err))
+	}
+}
+
+func exitStatus(failure *api.Error) int {
+	switch {
+	case failure.Status == http.StatusBadRequest || failure.Status == http.StatusRequestEntityTooLarge:
+		return cli.ExitUsage
+	case failure.Status < http.StatusInternalServerError:
+		return exitDenied
+	}
+	return exitUnavailable
+}

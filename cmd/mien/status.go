@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"mien/internal/api"
+)
+
+type statusCommand struct{}
+
+func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	s, err := client.Status(ctx)
+	if err != nil {
+		return err
+	}
+	return out.print(s, func(w io.Writer) {
+		fmt.Fprintf(w, "version\t%s\n", s.Version)
+		fmt.Fprintf(w, "method\t%s, false accepts at most %g an attempt\n", s.Method, s.FalseAcceptRate)
+		fmt.Fprintf(w, "background\t%s (%s)\n", cmp.Or(s.BackgroundFile, "built in"), s.Background)
+		fmt.Fprintf(w, "people\t%d\n", s.People)
+		if s.Rebuilding > 0 {
+			fmt.Fprintf(w, "rebuilding\t%d, who still verify meanwhile\n", s.Rebuilding)
+		}
+		for _, c := range s.Cameras {
+			state := "idle"
+			if c.Open {
+				state = "open"
+			}
+			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, c.Source, cmp.Or(c.Fault, state))
+		}
+		for _, fault := range s.Faults {
+			fmt.Fprintf(w, "FAULT\t%s\n", fault)
+		}
+	})
+}
+
+type watchCommand struct{}
+
+func (*watchCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	return client.Watch(ctx, func(e api.Event) {
+		_ = out.print(e, func(w io.Writer) { fmt.Fprintln(w, e.Time.Local().Format(time.TimeOnly), describeEvent(e)) })
+	})
+}
+
+func describeEvent(e api.Event) string {
+	line := string(e.Kind)
+	if e.Verdict != nil {
+		line = describeVerdict(*e.Verdict)
+	} else if subject := cmp.Or(e.Text, e.Person); subject != "" {
+		line += " " + subject
+	}
+	if e.DryRun {
+		line += ", a dry run"
+	}
+	if e.Camera != "" {
+		line += ", at " + e.Camera
+	}
+	if e.By != "" {
+		line += ", for " + e.By
+	}
+	return line
+}

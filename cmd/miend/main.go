@@ -1,0 +1,79 @@
+// Miend is the daemon that verifies faces.
+package main
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/sync/errgroup"
+
+	"mien/capture"
+	"mien/capture/camera"
+	"mien/capture/face"
+	"mien/config"
+	"mien/internal/api"
+	"mien/internal/cli"
+	"mien/internal/daemon"
+	"mien/internal/server"
+)
+
+type flags struct {
+	Config   string           `type:"path" placeholder:"FILE" help:"The config file (default: ${config}, if it exists)."`
+	StateDir string           `type:"path" placeholder:"DIR" help:"Where people and the key are kept (default: ${state})."`
+	Socket   string           `type:"path" placeholder:"PATH" help:"Where to listen (default: ${socket})."`
+	Camera   string           `placeholder:"SOURCE" help:"A device, an RTSP URL or a video file, in place of the config's cameras."`
+	Method   config.Method    `enum:"fused,classic," default:"" placeholder:"fused|classic" help:"How to decide (default: fused)."`
+	Version  kong.VersionFlag `help:"Print the version."`
+}
+
+func (f *flags) override(c *config.Config) {
+	c.StateDir, c.Socket, c.Method = cmp.Or(f.StateDir, c.StateDir), cmp.Or(f.Socket, c.Socket), cmp.Or(f.Method, c.Method)
+	if f.Camera != "" {
+		c.Cameras = []config.Camera{{Name: "default", Source: f.Camera}}
+	}
+}
+
+func main() {
+	var f flags
+	cli.Parse(&f, "miend", "Verifies faces from live video. Talk to it with mien.",
+		kong.Vars{"config": config.DefaultPath, "state": config.Default().StateDir, "socket": api.DefaultSocket})
+	// Most of the heap is models, which never become garbage.
+	debug.SetGCPercent(15)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	err := run(ctx, &f)
+	if stop(); err != nil {
+		slog.Error("miend cannot run: " + err.Error())
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, f *flags) error {
+	models, err := face.Installed()
+	if err != nil {
+		return err
+	}
+	d, err := daemon.New(daemon.Setup{
+		ConfigFile: f.Config, Override: f.override,
+		Vision: capture.NewVision(models.NewTracker, camera.OpenFile), Embedder: models.Embedder, OpenCamera: camera.Open,
+	})
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	listener, err := server.Listen(d.Config().Socket)
+	if err != nil {
+		return err
+	}
+	slog.Info("Ready", "socket", d.Config().Socket, "people", d.Status().People)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { d.Run(ctx); return nil })
+	group.Go(func() error { return server.Serve(ctx, listener, d) })
+	return group.Wait()
+}

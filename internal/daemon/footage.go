@@ -1,0 +1,125 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"mien/capture"
+	"mien/config"
+	"mien/internal/api"
+	"mien/realtime"
+)
+
+// A Call is who asks, and what came with the request.
+type Call struct {
+	By string
+	// Uploads, if there are any, stand in for the camera.
+	Uploads []Upload
+	Prompt  func(api.Prompt)
+}
+
+// An Upload is a file from the caller.
+type Upload struct{ Name, Path string }
+
+type camera struct {
+	settings config.Camera
+	*realtime.Camera
+}
+
+// cameras keeps those that a new config leaves unchanged, so that each source has one reader.
+func (d *Daemon) cameras(c config.Config, old []*camera) (cameras []*camera) {
+	for _, settings := range c.Cameras {
+		if i := slices.IndexFunc(old, func(c *camera) bool { return c.settings == settings }); i >= 0 {
+			cameras = append(cameras, old[i])
+			continue
+		}
+		open := func() (capture.Source, error) { return d.setup.OpenCamera(settings) }
+		cameras = append(cameras, &camera{settings, realtime.NewCamera(open, d.setup.Vision)})
+	}
+	return cameras
+}
+
+// footage is where one call's frames come from, and where its prompts go.
+type footage struct {
+	Call
+	daemon *Daemon
+	camera *camera // nil for uploads, and if there is none
+	said   api.Prompt
+}
+
+func (d *Daemon) footage(s *snapshot, call Call, cameraName string) (*footage, error) {
+	f := &footage{Call: call, daemon: d}
+	if len(call.Uploads) > 0 {
+		return f, nil
+	}
+	i := slices.IndexFunc(s.cameras, func(c *camera) bool { return cameraName == "" || c.settings.Name == cameraName })
+	if i >= 0 {
+		f.camera = s.cameras[i]
+	} else if cameraName != "" {
+		return nil, api.Invalid(fmt.Errorf("there is no camera called %q", cameraName))
+	}
+	return f, nil
+}
+
+// A cameraFault is the camera's doing, not the caller's.
+type cameraFault struct{ error }
+
+func (c cameraFault) unavailable() *api.Error {
+	return &api.Error{Message: c.Error(), Status: http.StatusServiceUnavailable}
+}
+
+// watch passes on at most limit of the camera, or of each upload.
+func (f *footage) watch(ctx context.Context, limit time.Duration, observe func(capture.Observation) (more bool)) error {
+	if len(f.Uploads) > 0 {
+		return f.watchUploads(ctx, limit, observe)
+	}
+	if f.camera == nil {
+		return cameraFault{errors.New("no camera is configured")}
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if err := f.camera.Watch(limited, observe); err != nil && ctx.Err() == nil {
+		return cameraFault{fmt.Errorf("camera %s (%s): %w", f.camera.settings.Name, f.camera.settings.Shown(), err)}
+	}
+	return ctx.Err()
+}
+
+func (f *footage) watchUploads(ctx context.Context, limit time.Duration, observe func(capture.Observation) bool) error {
+	more := true
+	for _, upload := range f.Uploads {
+		err := f.daemon.setup.Vision.WatchFile(upload.Path, func(o capture.Observation) bool {
+			more = ctx.Err() == nil && observe(o)
+			return more && o.Time.Sub(time.Time{}) < limit
+		})
+		if err != nil {
+			return api.Invalid(fmt.Errorf("%q: %w", upload.Name, err))
+		}
+		if !more {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+// prompt passes on what is new, if there is somebody at a camera to hear it.
+func (f *footage) prompt(p api.Prompt) {
+	if f.camera == nil || p == f.said {
+		return
+	}
+	if p.Text != f.said.Text {
+		f.publish(api.Event{Kind: api.Prompted, Text: p.Text})
+	}
+	f.said = p
+	f.Prompt(p)
+}
+
+func (f *footage) publish(event api.Event) {
+	if event.By = f.By; f.camera != nil {
+		event.Camera = f.camera.settings.Name
+	}
+	f.daemon.events.publish(event)
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Usage: demo.sh BUILD   Runs the real daemon with recordings as its cameras.
+set -euo pipefail
+build=$(realpath "$1")
+samples=$build/samples
+state=$(mktemp -d)
+
+cat >"$state/mien.toml" <<TOML
+[[camera]]
+name = "webcam"
+source = "$samples/second-half.mp4"
+
+[[camera]]
+name = "dog"
+source = "$samples/dog.mp4"
+TOML
+"$build/bin/miend" --config "$state/mien.toml" --state-dir "$state" --socket "$state/mien.sock" 2>"$state/log" &
+daemon=$!
+trap 'kill $daemon 2>/dev/null; wait $daemon || true; rm -rf "$state"' EXIT
+
+mien() { "$build/bin/mien" --socket "$state/mien.sock" "$@"; }
+until mien status &>/dev/null; do
+  kill -0 $daemon 2>/dev/null || { cat "$state/log" >&2 && exit 1; }
+  sleep 0.1
+done
+
+wrong=0
+# expect TITLE ANSWER ARGUMENTS... runs mien, whose answer must start as given.
+expect() {
+  local title=$1 want=$2 got
+  shift 2
+  printf '\n%s\n  $ mien %s\n' "$title" "${*//$samples\//}"
+  got=$(mien "$@" 2> >(sed 's/^/    > /' >&2)) || true
+  echo "  $got"
+  [[ $got == "$want"* ]] || { echo "  WRONG: expected $want" && wrong=1; }
+}
+
+expect "Enrol a man from the first half of a webcam clip." "enrolled owner" enroll owner --from "$samples/first-half.mp4"
+expect "Enrol an astronaut from one picture." "enrolled astronaut" enroll astronaut --from "$samples/astronaut.png"
+expect "The camera plays the second half. He says who he is." "granted owner: match" verify owner
+expect "He says nothing." "granted owner: match" identify
+expect "He claims to be the astronaut." "denied astronaut: no_match" verify astronaut
+expect "A dog steps up." "denied: no_face" identify --camera dog
+rm "$state/people/owner.mien"
+expect "His file, people/owner.mien, has just been deleted." "denied owner: not_enrolled" verify owner
+expect "Now he is a stranger." "denied: no_match" identify
+
+echo
+if ((wrong)); then echo "Some verdicts were wrong."; else echo "Every verdict was right."; fi
+exit $wrong

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"mien/enroll"
+	"mien/internal/api"
+	"mien/internal/caller"
+	"mien/internal/daemon"
+)
+
+// patience is how long a client may keep us waiting at any one step.
+const patience = 5 * time.Second
+
+var errAdminsOnly = forbidden("only administrators may do that: use sudo, or join the group " + caller.AdminGroup)
+
+func forbidden(why string) error { return &api.Error{Message: why, Status: http.StatusForbidden} }
+
+// An exchange is one request and its answer.
+type exchange struct {
+	daemon *daemon.Daemon
+	caller caller.Caller
+	w      http.ResponseWriter
+	r      *http.Request
+
+	uploads   []daemon.Upload
+	spooled   []*os.File
+	streaming bool
+}
+
+func (x *exchange) call() daemon.Call {
+	return daemon.Call{By: x.caller.String(), Uploads: x.uploads, Prompt: func(p api.Prompt) {
+		if strings.Contains(x.r.Header.Get("Accept"), api.Stream) {
+			_ = x.stream(api.Notice{Prompt: &p}) // a failed write cancels the request
+		}
+	}}
+}
+
+// stream sends one line of several.
+func (x *exchange) stream(line any) error {
+	if !x.streaming {
+		x.streaming = true
+		x.w.Header().Set("Content-Type", api.Stream)
+	}
+	return errors.Join(x.write(line), http.NewResponseController(x.w).Flush())
+}
+
+func (x *exchange) write(value any) error {
+	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(patience))
+	return json.NewEncoder(x.w).Encode(value)
+}
+
+// finish sends the reply or the error. With neither, the handler has answered by itself.
+func (x *exchange) finish(reply any, err error) {
+	status := http.StatusOK
+	if err != nil {
+		failure := classify(err)
+		reply, status = failure, failure.Status
+	}
+	if reply == nil {
+		return
+	}
+	if !x.streaming {
+		x.w.Header().Set("Content-Type", "application/json")
+		x.w.WriteHeader(status)
+	}
+	_ = x.write(reply)
+}
+
+func classify(err error) *api.Error {
+	if known, ok := errors.AsType[*api.Error](err); ok {
+		return known
+	}
+	failure := &api.Error{Message: err.Error()}
+	switch {
+	case errors.Is(err, enroll.ErrNotEnrolled):
+		failure.Status = http.StatusNotFound
+	case errors.Is(err, enroll.ErrConflict):
+		failure.Status = http.StatusConflict
+	case errors.Is(err, enroll.ErrUnusable):
+		failure.Status = http.StatusUnprocessableEntity
+	case errors.Is(err, context.Canceled):
+		failure.Message, failure.Status = "the daemon is stopping", http.StatusServiceUnavailable
+	default:
+		failure.Status = http.StatusInternalServerError
+		slog.Error("A request failed", "error", err)
+	}
+	return failure
+}

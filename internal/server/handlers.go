@@ -1,0 +1,100 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"mien/internal/api"
+)
+
+func (x *exchange) verify() (any, error) {
+	var request api.Attempt
+	if err := x.readNamed(&request, &request.Name); err != nil {
+		return nil, err
+	}
+	if err := x.mayVerify(request); err != nil {
+		return nil, err
+	}
+	verdict, err := x.daemon.Attempt(x.r.Context(), x.call(), request)
+	if !x.caller.Admin {
+		verdict.Scores, verdict.Detail = nil, ""
+	}
+	return verdict, err
+}
+
+// mayVerify is the ownAccount access.
+func (x *exchange) mayVerify(request api.Attempt) error {
+	if x.caller.Admin {
+		return nil
+	}
+	if request.Name != x.caller.Account || request.Camera != "" {
+		return forbidden("you may verify only your own account, at the default camera")
+	}
+	ctx, cancel := context.WithTimeout(x.r.Context(), patience)
+	defer cancel()
+	if err := x.caller.Local(ctx); err != nil {
+		return forbidden(err.Error())
+	}
+	return nil
+}
+
+func (x *exchange) identify() (any, error) {
+	var request api.Attempt
+	if err := x.read(&request); err != nil {
+		return nil, err
+	}
+	if request.Name != "" {
+		return nil, api.Invalid(errors.New("identify takes no name; verify does"))
+	}
+	return x.daemon.Attempt(x.r.Context(), x.call(), request)
+}
+
+func (x *exchange) enroll() (any, error) {
+	var request api.Enrolment
+	if err := x.readNamed(&request, &request.Name); err != nil {
+		return nil, err
+	}
+	return x.daemon.Enroll(x.r.Context(), x.call(), request)
+}
+
+func (x *exchange) people() (any, error) { return x.daemon.People(), nil }
+
+func (x *exchange) remove() (any, error) {
+	name := x.r.PathValue("name")
+	if err := clean(&name); err != nil {
+		return nil, err
+	}
+	return api.Person{Name: name}, x.daemon.Remove(x.caller.String(), name)
+}
+
+func (x *exchange) status() (any, error) { return x.daemon.Status(), nil }
+
+func (x *exchange) events() (any, error) {
+	for event := range x.daemon.Events(x.r.Context()) {
+		if x.stream(event) != nil {
+			break
+		}
+	}
+	return nil, nil
+}
+
+func (x *exchange) openAPI() (any, error) {
+	x.w.Header().Set("Content-Type", "application/yaml")
+	_, _ = x.w.Write(api.OpenAPI)
+	return nil, nil
+}
+
+// readNamed reads a request that holds the given name.
+func (x *exchange) readNamed(request any, name *string) error {
+	if err := x.read(request); err != nil {
+		return err
+	}
+	return clean(name)
+}
+
+func clean(name *string) (err error) {
+	if *name, err = api.CleanName(*name); err != nil {
+		return api.Invalid(err)
+	}
+	return nil
+}

@@ -1,0 +1,186 @@
+package realtime
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"mien/capture"
+)
+
+const (
+	// A camera has this long for its first frame, and then for each next one.
+	firstFrameWithin = 4 * time.Second
+	nextFrameWithin  = 1500 * time.Millisecond
+	// frozenAfter is how long a source may repeat one frame before it is
+	// reopened. A compressed, empty scene does so for a few seconds.
+	frozenAfter = 15 * time.Second
+)
+
+// What can be wrong with a camera that is open.
+var (
+	ErrStalled = errors.New("it delivers no frames")
+	ErrFrozen  = errors.New("it repeats one frame")
+)
+
+// A Camera shares one source and one tracker among all who watch it. The
+// source is open only while somebody does. The newest frame always wins, and
+// nothing queues.
+//
+//	idle --first watcher--> reading --last watcher leaves, or a fault--> closing --> idle
+//
+// A read cannot be cancelled, so watchers give up on their own, and one reader
+// at most is ever stuck.
+type Camera struct {
+	open   func() (capture.Source, error)
+	vision *capture.Vision
+
+	mu       sync.Mutex
+	watchers map[*watcher]bool
+	running  bool
+	fault    error
+}
+
+type watcher struct {
+	since  time.Time
+	newest chan capture.Observation // holds one, and is never closed
+	failed chan error               // likewise
+}
+
+// NewCamera returns an idle camera.
+func NewCamera(open func() (capture.Source, error), vision *capture.Vision) *Camera {
+	return &Camera{open: open, vision: vision, watchers: map[*watcher]bool{}}
+}
+
+// Watch passes what is seen from now on to observe, until that returns false,
+// the context ends or the camera fails. A deadline is an error only if no
+// frame came at all.
+func (c *Camera) Watch(ctx context.Context, observe func(capture.Observation) (more bool)) error {
+	w := c.join()
+	defer c.leave(w)
+	patience := time.NewTimer(firstFrameWithin)
+	defer patience.Stop()
+	silence := ErrStalled
+	for seen := false; ; seen = true {
+		select {
+		case o := <-w.newest:
+			if !observe(o) {
+				return nil
+			}
+			if silence = ErrFrozen; !o.Repeat || o.Face == nil || !seen {
+				silence = ErrStalled
+				patience.Reset(nextFrameWithin)
+			}
+		case err := <-w.failed:
+			return err
+		case <-patience.C:
+			return c.note(silence)
+		case <-ctx.Done():
+			switch {
+			case !errors.Is(ctx.Err(), context.DeadlineExceeded):
+				return ctx.Err()
+			case !seen:
+				return c.note(ErrStalled)
+			}
+			return nil
+		}
+	}
+}
+
+// Health reports whether the source is open, and its last fault since a frame arrived.
+func (c *Camera) Health() (open bool, fault error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.running, c.fault
+}
+
+func (c *Camera) note(fault error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.fault = fault
+	return fault
+}
+
+func (c *Camera) join() *watcher {
+	w := &watcher{time.Now(), make(chan capture.Observation, 1), make(chan error, 1)}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.watchers[w] = true
+	if !c.running {
+		c.running = true
+		go c.run()
+	}
+	return w
+}
+
+func (c *Camera) leave(w *watcher) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.watchers, w)
+}
+
+func (c *Camera) run() {
+	for again := true; again; {
+		began := time.Now()
+		again = c.ended(began, c.stream())
+	}
+}
+
+// ended passes a fault on to those who were watching when the source was
+// opened. Anyone who came later gets a fresh try.
+func (c *Camera) ended(began time.Time, fault error) (again bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if fault != nil {
+		c.fault = fault
+		for w := range c.watchers {
+			if !w.since.After(began) {
+				w.failed <- fault
+				delete(c.watchers, w)
+			}
+		}
+	}
+	c.running = len(c.watchers) > 0
+	return c.running
+}
+
+func (c *Camera) stream() error {
+	source, err := c.open()
+	if err != nil {
+		return err
+	}
+	latest := capture.Latest(source)
+	defer latest.Close()
+	changed, frozen := time.Now(), false
+	err = c.vision.Watch(latest, func(o capture.Observation) bool {
+		if !o.Repeat {
+			changed = o.Time
+		}
+		frozen = o.Time.Sub(changed) > frozenAfter
+		return !frozen && c.publish(o)
+	})
+	if frozen {
+		return ErrFrozen
+	}
+	return err
+}
+
+func (c *Camera) publish(o capture.Observation) (watched bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !o.Repeat {
+		c.fault = nil
+	}
+	for w := range c.watchers {
+		if o.Time.Before(w.since) {
+			continue
+		}
+		select {
+		case <-w.newest:
+		default:
+		}
+		w.newest <- o
+	}
+	return len(c.watchers) > 0
+}
