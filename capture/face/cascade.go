@@ -1,6 +1,7 @@
 package face
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -11,28 +12,38 @@ import (
 	"mien/capture"
 )
 
-// cascadeWindow is the side of the smallest face that the cascade sees.
-const cascadeWindow = 20
-
-// A cascade is OpenCV's Viola-Jones detector.
+// A cascade is one of OpenCV's Viola-Jones detectors.
 type cascade struct {
 	classifier gocv.CascadeClassifier
+	// window is the side of the smallest face that it sees.
+	window float64
 }
 
-func loadCascade(dir string) (*cascade, error) {
-	path := filepath.Join(dir, "haarcascade_frontalface_alt2.xml")
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
-	}
-	c := &cascade{gocv.NewCascadeClassifier()}
-	if !c.classifier.Load(path) {
-		_ = c.Close()
-		return nil, fmt.Errorf("%s is not a cascade that OpenCV reads", path)
+// cascades miss different faces. The strict one is the usual one.
+type cascades struct{ strict, lenient cascade }
+
+func loadCascades(dir string) (*cascades, error) {
+	c := &cascades{cascade{gocv.NewCascadeClassifier(), 20}, cascade{gocv.NewCascadeClassifier(), 24}}
+	if err := errors.Join(c.strict.load(dir, "alt2"), c.lenient.load(dir, "default")); err != nil {
+		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
 
-func (c *cascade) Close() error { return c.classifier.Close() }
+func (c *cascades) Close() error {
+	return errors.Join(c.strict.classifier.Close(), c.lenient.classifier.Close())
+}
+
+func (c *cascade) load(dir, kind string) error {
+	path := filepath.Join(dir, "haarcascade_frontalface_"+kind+".xml")
+	if _, err := os.Stat(path); err != nil {
+		return err
+	}
+	if !c.classifier.Load(path) {
+		return fmt.Errorf("%s is not a cascade that OpenCV reads", path)
+	}
+	return nil
+}
 
 // windows returns every window of a grey picture that looks like a face, as
 // the similarity that takes the unit square onto it. Zero sizes set no limit.

@@ -17,15 +17,15 @@ const minEyeDistance = 12
 
 // Estimates of landmarks agree on a face and scatter on anything else.
 const (
-	noDoubt     = 0.008 // a face, whatever the cascade says
+	noDoubt     = 0.012 // a face, whatever the cascades say
 	slightDoubt = 0.03  // a face, if it was one a moment ago
 	graveDoubt  = 0.07  // no face to start a track on
-	minVotes    = 4     // in between, the cascade decides
+	minVotes    = 4     // in between, the cascades decide
 )
 
 // A finder works on one frame.
 type finder struct {
-	cascade   *cascade
+	cascades  *cascades
 	predictor *dlib.Predictor
 	picture   *image.RGBA
 	view      gocv.Mat
@@ -65,7 +65,12 @@ func (f *finder) examine(window capture.Similarity) (e estimate, isFace bool) {
 		return e, false
 	}
 	e = f.refine(e.Landmarks, 6)
-	return e, f.plausible(e.Landmarks) && (e.doubt < noDoubt || e.doubt < graveDoubt && f.votes(e.Landmarks) >= minVotes)
+	return e, f.plausible(e.Landmarks) && (e.doubt < noDoubt || e.doubt < graveDoubt && f.elected(e))
+}
+
+func (f *finder) elected(e estimate) bool {
+	votes := f.votes(&f.cascades.strict, e.Landmarks)
+	return votes >= minVotes || 3*votes+f.votes(&f.cascades.lenient, e.Landmarks) >= 4*minVotes
 }
 
 // plausible reports whether landmarks can be those of a face that is in the picture.
@@ -81,12 +86,12 @@ func (f *finder) plausible(l capture.Landmarks) bool {
 
 // votes counts the cascade's windows on a close-up, in which a face would be
 // upright, centred and of a known size.
-func (f *finder) votes(l capture.Landmarks) int {
+func (f *finder) votes(c *cascade, l capture.Landmarks) int {
 	const zoom, centre = 2.5, 73.5 + 62i // in crop pixels
 	size := image.Pt(88, 88)
 	closeUp := warpGrey(size, f.view, l.Pose().After(capture.Similarity{Turn: zoom, Shift: centre - zoom*middle(size)}))
 	defer closeUp.Close()
-	return len(f.cascade.windows(closeUp, 1.1, 48, 68))
+	return len(c.windows(closeUp, 1.1, 48, 68))
 }
 
 // align cuts the face out.

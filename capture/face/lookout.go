@@ -43,7 +43,7 @@ func (l *lookout) plan(frame *capture.Frame) ([]sweep, float64) {
 }
 
 // A round spreads the sweeps over successive frames, the likeliest twice.
-var round = []sweep{sweeps[0], sweeps[1], sweeps[2], sweeps[0], sweeps[3]}
+var round = []sweep{sweeps[0], sweeps[1], sweeps[2], sweeps[0], sweeps[3], sweeps[4]}
 
 // A thumbnail holds the mean grey level of each cell in a grid over the frame.
 type thumbnail [thumbnailSide * thumbnailSide]float32

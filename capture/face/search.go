@@ -17,42 +17,54 @@ type sweep struct {
 	// smallest is the least face looked for, as a share of the frame's shorter side.
 	smallest float64
 	tilt     float64
+	lenient  bool
 }
 
 // sweeps go from the quick and likely to the slow and rare.
-var sweeps = []sweep{{0.17, 0}, {0.08, 0}, {0.15, 0.45}, {0.15, -0.45}}
+var sweeps = []sweep{
+	{smallest: 0.17},
+	{smallest: 0.15, lenient: true},
+	{smallest: 0.08},
+	{smallest: 0.15, tilt: 0.45},
+	{smallest: 0.15, tilt: -0.45},
+}
 
-// search returns the subject: the face that is largest and nearest the centre.
-func (f *finder) search(s sweep) (subject estimate, found bool) {
+// search returns the most prominent face, if it is more so than toBeat.
+func (f *finder) search(s sweep, toBeat float64) (subject estimate, found bool) {
 	const maxExamined = 8
 	var examined []capture.Similarity
 	for _, window := range f.windows(s) {
+		if len(examined) == maxExamined || f.prominence(centre(window), window.Scale()*eyesInWindow) < 0.7*toBeat {
+			break
+		}
 		if slices.ContainsFunc(examined, func(other capture.Similarity) bool { return overlap(window, other) }) {
 			continue
 		}
-		if subject, found = f.examine(window); found || len(examined) == maxExamined {
-			break
+		if e, isFace := f.examine(window); isFace && f.prominence(e.Centre(), e.EyeDistance()) > toBeat {
+			return e, true
 		}
 		examined = append(examined, window)
 	}
-	return subject, found
+	return subject, false
 }
 
 // rival looks for another face that is clearly more prominent than the given one.
 func (f *finder) rival(l capture.Landmarks) (estimate, bool) {
-	const lead = 1.25
-	toBeat := lead * f.prominence(l.Centre(), l.EyeDistance())
-	other, found := f.search(sweep{smallest: max(toBeat/eyesInWindow/f.shorterSide(), sweeps[0].smallest)})
-	apart := cmplx.Abs(other.Centre()-l.Centre()) > l.EyeDistance()
-	return other, found && apart && f.prominence(other.Centre(), other.EyeDistance()) > toBeat
+	toBeat := 1.25 * f.prominence(l.Centre(), l.EyeDistance())
+	other, found := f.search(sweep{smallest: max(toBeat/eyesInWindow/f.shorterSide(), sweeps[0].smallest)}, toBeat)
+	return other, found && cmplx.Abs(other.Centre()-l.Centre()) > l.EyeDistance()
 }
 
 // windows runs the cascade on a shrunken frame, and puts the most prominent window first.
 func (f *finder) windows(s sweep) []capture.Similarity {
 	const margin = 6 // so that a face may fill the picture, or reach past its edge
 	const maxWidth = 1000
+	cascade := &f.cascades.strict
+	if s.lenient {
+		cascade = &f.cascades.lenient
+	}
 	size := f.picture.Rect.Size()
-	zoom := max(s.smallest*f.shorterSide(), minEyeDistance/eyesInWindow) / cascadeWindow
+	zoom := max(s.smallest*f.shorterSide(), minEyeDistance/eyesInWindow) / cascade.window
 	zoom = max(zoom, float64(max(size.X, size.Y))/maxWidth)
 	shrunk := image.Pt(int(float64(size.X)/zoom)+2*margin, int(float64(size.Y)/zoom)+2*margin)
 	turn := cmplx.Rect(zoom, s.tilt)
@@ -60,7 +72,7 @@ func (f *finder) windows(s sweep) []capture.Similarity {
 	grey := warpGrey(shrunk, f.view, pose)
 	defer grey.Close()
 
-	windows := f.cascade.windows(grey, 1.15, 0, 0)
+	windows := cascade.windows(grey, 1.15, 0, 0)
 	for i, window := range windows {
 		windows[i] = pose.After(window)
 	}

@@ -34,7 +34,7 @@ const (
 var lastTrack atomic.Uint64
 
 type tracker struct {
-	cascade   *cascade
+	cascades  *cascades
 	predictor *dlib.Predictor
 	lookout   lookout
 	repeats   repeats
@@ -45,24 +45,24 @@ type tracker struct {
 	checked, confirmed, compared time.Time
 }
 
-// NewTracker returns a tracker with a cascade of its own, since OpenCV's cannot be shared.
+// NewTracker returns a tracker with cascades of its own, since OpenCV's cannot be shared.
 func (m *Models) NewTracker() (capture.Tracker, error) {
-	cascade, err := loadCascade(m.dir)
+	cascades, err := loadCascades(m.dir)
 	if err != nil {
 		return nil, err
 	}
-	return &tracker{cascade: cascade, predictor: m.predictor, glimpse: gocv.NewMat()}, nil
+	return &tracker{cascades: cascades, predictor: m.predictor, glimpse: gocv.NewMat()}, nil
 }
 
 // Close frees what OpenCV holds.
-func (t *tracker) Close() error { return errors.Join(t.cascade.Close(), t.glimpse.Close()) }
+func (t *tracker) Close() error { return errors.Join(t.cascades.Close(), t.glimpse.Close()) }
 
 // Reset ends the track.
 func (t *tracker) Reset() { t.face, t.lookout, t.repeats = nil, lookout{}, repeats{} }
 
 // Observe looks for the subject in the next frame.
 func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
-	f := &finder{t.cascade, t.predictor, &frame.Image, opencv.View(&frame.Image)}
+	f := &finder{t.cascades, t.predictor, &frame.Image, opencv.View(&frame.Image)}
 	defer f.view.Close()
 
 	if frame.Still || frame.Time.Sub(t.seen) > maxGap {
@@ -87,14 +87,21 @@ func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
 	return observation
 }
 
-// find starts a track.
+// find starts a track. It sweeps on while the best face so far is off to one side.
 func (t *tracker) find(f *finder, plan []sweep) *capture.Face {
+	var subject estimate
+	toBeat := 0.0
 	for _, s := range plan {
-		if subject, found := f.search(s); found {
-			return t.start(f, subject)
+		if e, found := f.search(s, toBeat); found {
+			if subject, toBeat = e, f.prominence(e.Centre(), e.EyeDistance()); toBeat > 0.8*e.EyeDistance() {
+				break
+			}
 		}
 	}
-	return nil
+	if toBeat == 0 {
+		return nil
+	}
+	return t.start(f, subject)
 }
 
 func (t *tracker) start(f *finder, subject estimate) *capture.Face {
@@ -136,7 +143,7 @@ func (t *tracker) follow(f *finder) *capture.Face {
 func (t *tracker) stillAFace(f *finder, e estimate) bool {
 	if t.seen.Sub(t.checked) >= checkEvery {
 		t.checked = t.seen
-		if e.doubt < slightDoubt || f.votes(e.Landmarks) > 0 {
+		if e.doubt < slightDoubt || f.votes(&t.cascades.strict, e.Landmarks) > 0 {
 			t.confirmed = t.seen
 		}
 	}

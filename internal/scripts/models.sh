@@ -11,7 +11,7 @@ declare -A sums=(
 intact() { [[ -f $1 ]] && sha256sum --check --status <<<"${sums[${1##*/}]}  $1"; }
 
 mkdir -p "$dest"
-install -m644 "$(pkg-config --variable=prefix opencv4)/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml" "$dest"
+install -m644 "$(pkg-config --variable=prefix opencv4)/share/opencv4/haarcascades/"haarcascade_frontalface_{alt2,default}.xml "$dest"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
