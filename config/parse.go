@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -25,18 +26,14 @@ func Load(path string) (Config, error) {
 
 // Parse is Load for text that came from the named file.
 func Parse(path string, text []byte) (Config, error) {
-	c := Default()
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	c, err := decode(text)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return Config{}, fmt.Errorf("%s:%d: %s: there is no such key", path, line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return Config{}, fmt.Errorf("%s:%d: %s%s", path, line, keyOn(text, line), strings.TrimPrefix(malformed.Error(), "toml: "))
-	}
 	if err != nil {
-		return Config{}, fmt.Errorf("%s: %w", path, err)
+		line := lineOfError(text, err)
+		return Config{}, fmt.Errorf("%s:%d: %s%s", path, line, keyOn(text, line), plainly(err))
 	}
 	for _, p := range c.problems() {
 		err = errors.Join(err, fmt.Errorf("%s:%d: %s: %s", path, lineOf(text, p.key), p.key, p.text))
@@ -47,11 +44,47 @@ func Parse(path string, text []byte) (Config, error) {
 	return c, nil
 }
 
+func decode(text []byte) (Config, error) {
+	c := Default()
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	return c, err
+}
+
+// lineOfError falls back on the fewest lines that give the same error, since
+// the decoder does not place them all: not a bare number for a duration, say.
+func lineOfError(text []byte, err error) int {
+	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := placed.Position()
+		return line
+	}
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	return sort.Search(len(lines), func(count int) bool {
+		_, again := decode(bytes.Join(lines[:count], nil))
+		return again != nil && again.Error() == err.Error()
+	})
+}
+
+// plainly keeps Go's types out of a message.
+func plainly(err error) string {
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	if strings.HasPrefix(message, "cannot decode TOML") {
+		switch goType := message[strings.LastIndexByte(message, ' ')+1:]; goType {
+		case "string", "config.Method", "config.Duration":
+			return "it must be text in quotes"
+		case "float64":
+			return "it must be a number, without quotes"
+		case "[]config.Camera", "config.Camera":
+			return "it must be a table under [[camera]]"
+		}
+	}
+	return message
+}
+
 // keyOn returns the key that a line assigns to, ready to stand before a message.
 // The value is left out: it may be a password.
 func keyOn(text []byte, line int) string {
 	lines := strings.Split(string(text), "\n")
-	if key, _, assigns := strings.Cut(lines[min(max(line, 1), len(lines))-1], "="); assigns && !strings.ContainsAny(key, `:"'`) {
+	if key, _, assigns := strings.Cut(lines[min(max(line, 1), len(lines))-1], "="); assigns && !strings.ContainsAny(key, `:"'#`) {
 		return strings.TrimSpace(key) + ": "
 	}
 	return ""
@@ -69,7 +102,7 @@ func lineOf(text []byte, key string) int {
 		for keys := node.Key(); keys.Next(); {
 			parts, at = append(parts, string(keys.Node().Data)), keys.Node().Raw
 		}
-		path := strings.Join(parts, ".")
+		path := strings.ToLower(strings.Join(parts, ".")) // as the decoder matches keys
 		switch node.Kind {
 		case unstable.ArrayTable:
 			tables[path]++

@@ -1,0 +1,120 @@
+package config_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"mien/config"
+	"mien/internal/fixture"
+)
+
+func parse(text string) (config.Config, error) { return config.Parse("mien.toml", []byte(text)) }
+
+const front = "[[camera]]\nname = 'front'\nsource = '/dev/video0'\n"
+
+func TestEmptyFileGivesTheDefaults(t *testing.T) {
+	fixture.Equal(t, "config", fixture.Must(parse("# nothing\n")), config.Default())
+}
+
+// Each mistake's error starts with its line and this text.
+var mistakes = []struct {
+	text string
+	line int
+	want string
+}{
+	{"metod = 'fused'", 1, "metod: there is no such key"},
+	{"method = 'best'", 1, `method: "best" is neither`},
+	{"Method = 'best'", 1, `method: "best" is neither`},
+	{"method = fused", 1, "method: "},
+	{"method = 1", 1, "method: it must be text in quotes"},
+	{"method = 'fused'\nmethod = 'classic'", 2, "method: "},
+	{"state_dir = 'state'", 1, `state_dir: "state" is not an absolute path`},
+	{"socket = ''", 1, "socket: "},
+	{"false_accept_rate = 0", 1, "false_accept_rate: 0 is not between"},
+	{"false_accept_rate = nan", 1, "false_accept_rate: NaN is not between"},
+	{"false_accept_rate = '1e-5'", 1, "false_accept_rate: it must be a number"},
+	{"timeout = 5", 1, `timeout: "5" is not a duration`},
+	{"timeout = 'soon'", 1, `timeout: "soon" is not a duration`},
+	{"timeout = '31s'", 1, "timeout: 31s is not between"},
+	{"camera = '/dev/video0'", 1, "camera: it must be a table under [[camera]]"},
+	{front + "timeout = '2s'", 4, "camera.timeout: there is no such key"},
+	{front + front, 5, `camera[2].name: another camera is called "front"`},
+	{front + "[[camera]]\nsource = '/dev/video1'", 4, "camera[2].name: a camera needs a name"},
+	{front + "[[camera]]\nname = 'back'\nsource = 'clip.mp4'", 6, "camera[2].source: it must be"},
+}
+
+func TestErrorsNameLineAndKey(t *testing.T) {
+	for _, mistake := range mistakes {
+		for above, filler := range []string{"", "# a = comment\n", "\r\n\r\n"} {
+			_, err := parse(filler + mistake.text)
+			fixture.Says(t, err, fmt.Sprintf("mien.toml:%d: %s", above+mistake.line, mistake.want))
+		}
+	}
+}
+
+func TestAllWrongValuesAreReportedAtOnce(t *testing.T) {
+	_, err := parse("method = 'x'\ntimeout = '0s'")
+	fixture.Says(t, err, ":1: method", ":2: timeout")
+}
+
+func TestFilesFromWindowsAreRead(t *testing.T) {
+	text := strings.ReplaceAll(front, "\n", "\r\n")
+	for _, saved := range []string{"\ufeff" + text, fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))} {
+		path := fixture.Write(filepath.Join(t.TempDir(), "mien.toml"), saved)
+		fixture.Equal(t, "config", fixture.Must(config.Load(path)), fixture.Must(parse(front)))
+	}
+}
+
+func TestPasswordsAreNeverShown(t *testing.T) {
+	for _, source := range []string{"rtsp://admin:secret@cam.example/a", "rtsp://cam.example/a?pw=secret", "rtsp://secret:1/2@cam.example", "http://a:secret%@cam.example"} {
+		_, unquoted := parse("[[camera]]\nname = 'front'\nsource = " + source)
+		_, nameless := parse("[[camera]]\nsource = '" + source + "'")
+		if said := fmt.Sprint(config.Camera{Source: source}.Shown(), unquoted, nameless); strings.Contains(said, "secret") {
+			t.Error(said)
+		}
+	}
+}
+
+func TestEveryValidConfigIsReadAsWritten(t *testing.T) {
+	path := rapid.StringMatching(`/[a-zé "\\#=]{1,12}`)
+	camera := rapid.Custom(func(t *rapid.T) config.Camera {
+		return config.Camera{Name: rapid.StringN(1, 8, -1).Draw(t, "name"), Source: path.Draw(t, "source")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		want := config.Default()
+		want.StateDir = path.Draw(t, "state")
+		want.Method = rapid.SampledFrom([]config.Method{config.Fused, config.Classic}).Draw(t, "method")
+		want.FalseAcceptRate = rapid.Float64Range(1e-8, 1e-2).Draw(t, "rate")
+		want.Timeout.Duration = time.Duration(rapid.IntRange(1000, 30000).Draw(t, "timeout")) * time.Millisecond
+		want.Cameras = rapid.SliceOfNDistinct(camera, 1, 4, func(c config.Camera) string { return c.Name }).Draw(t, "cameras")
+		text := fixture.Must(toml.Marshal(map[string]any{
+			"state_dir": want.StateDir, "method": want.Method, "false_accept_rate": want.FalseAcceptRate,
+			"timeout": want.Timeout.String(), "camera": want.Cameras,
+		}))
+		if got, err := parse(string(text)); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%s gave %+v, %v", text, got, err)
+		}
+	})
+}
+
+func TestAnyErrorNamesALine(t *testing.T) {
+	key := rapid.SampledFrom([]string{"method", "timeout", "timeout.Duration", "false_accept_rate", "camera", "camera.name", "name", "source", "x"})
+	value := rapid.SampledFrom([]string{"", "1", "1.5", "true", "'5s'", `"/a"`, `"`, "[]", "[1]", "{}", "[{name = 'a'}]", "2020-01-01", "'''\n'''"})
+	line := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"[[camera]]", "[camera]", "[timeout]", "[[method]]", "[camera.x]"}),
+		rapid.Custom(func(t *rapid.T) string { return key.Draw(t, "key") + " = " + value.Draw(t, "value") }))
+	located := regexp.MustCompile(`^mien\.toml:[1-9]\d*: `)
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(line, 1, 4).Draw(t, "lines"), "\n")
+		if _, err := parse(text); err != nil && !located.MatchString(err.Error()) {
+			t.Fatalf("%q gave %v", text, err)
+		}
+	})
+}
