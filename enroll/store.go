@@ -44,6 +44,9 @@ func (s *store) names() (names []string, err error) {
 			names = append(names, name)
 		}
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	return names, err
 }
 
@@ -54,10 +57,7 @@ func (s *store) read(name string) (*Record, files.Stamp, error) {
 	} else if err != nil {
 		return nil, files.Stamp{}, err
 	}
-	record := new(Record)
-	if err = s.vault.open(recordLabel(name), sealed, record); err == nil {
-		err = record.check()
-	}
+	record, err := s.vault.OpenRecord(name, sealed)
 	if err != nil {
 		return nil, files.Stamp{}, fmt.Errorf("%s cannot be read: %w", s.path(name), err)
 	}
@@ -67,11 +67,14 @@ func (s *store) read(name string) (*Record, files.Stamp, error) {
 // write stores a record in place of the one that was read with the given
 // stamp, or as a new one if the stamp is zero.
 func (s *store) write(name string, record *Record, was files.Stamp) error {
-	sealed, err := s.vault.seal(recordLabel(name), record)
+	sealed, err := s.vault.SealRecord(name, record)
 	switch {
 	case err != nil:
 		return err
 	case was == files.Stamp{}:
+		if err := os.MkdirAll(s.dir, 0o700); err != nil {
+			return err
+		}
 		return files.Write(s.path(name), sealed)
 	default:
 		return files.Replace(s.path(name), was, sealed)
@@ -85,8 +88,6 @@ func (s *store) remove(name string) error {
 	}
 	return err
 }
-
-func recordLabel(name string) string { return "person " + name }
 
 var unfinished = regexp.MustCompile(`^\..+\` + extension + `\d+$`)
 

@@ -47,6 +47,22 @@ func NewVault(key []byte) (*Vault, error) {
 	return &Vault{aead, slices.Concat([]byte(magic), []byte{version}, id[:keyIDSize])}, err
 }
 
+// SealRecord returns the contents of a person's file.
+func (v *Vault) SealRecord(name string, record *Record) ([]byte, error) {
+	return v.seal(recordLabel(name), record)
+}
+
+// OpenRecord undoes SealRecord.
+func (v *Vault) OpenRecord(name string, sealed []byte) (*Record, error) {
+	record := new(Record)
+	if err := v.open(recordLabel(name), sealed, record); err != nil {
+		return nil, err
+	}
+	return record, record.check()
+}
+
+func recordLabel(name string) string { return "person " + name }
+
 func (v *Vault) seal(label string, value any) ([]byte, error) {
 	plain, err := cbor.Marshal(value)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"reflect"
 	"sync"
@@ -54,10 +53,7 @@ func (d *Daemon) apply(changes watch.Changes) {
 	}
 
 	if changes.Lost || changes.Paths[people] {
-		// The folder itself may have been replaced.
-		if err := errors.Join(os.MkdirAll(people, 0o700), d.folders.Add(people), d.gallery.Rescan()); err != nil {
-			d.report(err)
-		}
+		d.rescanPeople(people)
 	}
 	d.gallery.Reload(names...)
 	if configChanged {
@@ -68,6 +64,18 @@ func (d *Daemon) apply(changes watch.Changes) {
 		d.reloadModel()
 	}
 	d.wakeRebuilder()
+}
+
+// rescanPeople follows a folder that may have been replaced. It leaves a missing
+// one missing, or the mv or cp that restores it would put the records a level too deep.
+func (d *Daemon) rescanPeople(dir string) {
+	err := d.folders.Add(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	if err = errors.Join(err, d.gallery.Rescan()); err != nil {
+		d.report(err)
+	}
 }
 
 func (d *Daemon) configFile() string { return cmp.Or(d.setup.ConfigFile, config.DefaultPath) }
