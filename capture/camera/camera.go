@@ -23,7 +23,7 @@ func Open(camera config.Camera) (capture.Source, error) {
 	}
 	info, err := os.Stat(source)
 	if err != nil {
-		return nil, err
+		return nil, errors.Unwrap(err) // without the path, which may be a mistyped URL with a password
 	}
 	if info.Mode()&os.ModeCharDevice != 0 {
 		return openLive(source, gocv.VideoCaptureV4L2)

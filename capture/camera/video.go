@@ -35,7 +35,7 @@ func openVideo(name string, backend gocv.VideoCaptureAPI) (*video, error) {
 }
 
 func (v *video) read(frame *capture.Frame) bool {
-	if !v.VideoCapture.Read(&v.decoded) || v.decoded.Empty() || v.decoded.Type() != gocv.MatTypeCV8UC3 {
+	if !v.Read(&v.decoded) || v.decoded.Empty() || v.decoded.Type() != gocv.MatTypeCV8UC3 {
 		return false
 	}
 	fill(frame, v.decoded)

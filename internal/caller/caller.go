@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// AdminGroup's members may do everything.
+// AdminGroup is the group whose members may do everything.
 const AdminGroup = "mien-admin"
 
 // A Caller is a process that has connected.

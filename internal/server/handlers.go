@@ -75,7 +75,7 @@ func (x *exchange) events() (any, error) {
 			break
 		}
 	}
-	return nil, nil
+	return nil, nil //nolint:nilerr // a watcher who has gone cannot be told
 }
 
 func (x *exchange) openAPI() (any, error) {

@@ -53,6 +53,9 @@ func decode(body io.Reader, request any) error {
 	if err := decoder.Decode(request); err != nil && !errors.Is(err, io.EOF) {
 		return api.Invalid(fmt.Errorf("the request is not the JSON object expected: %w", err))
 	}
+	if decoder.More() {
+		return api.Invalid(errors.New("the request goes on after its JSON object"))
+	}
 	return nil
 }
 

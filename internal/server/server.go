@@ -84,6 +84,10 @@ func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon) error {
 
 // Listen opens a socket that everybody may connect to, in place of a dead one.
 func Listen(path string) (net.Listener, error) {
+	const maxPath = 107 // the kernel's limit, of which it says only "invalid argument"
+	if len(path) > maxPath {
+		return nil, fmt.Errorf("the socket's path has %d bytes, and the limit is %d; name another with --socket", len(path), maxPath)
+	}
 	if conn, err := net.Dial("unix", path); err == nil {
 		return nil, errors.Join(fmt.Errorf("another daemon is listening on %s", path), conn.Close())
 	}

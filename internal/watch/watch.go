@@ -3,6 +3,7 @@ package watch
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -28,7 +29,10 @@ type Folders struct{ watcher *fsnotify.Watcher }
 // New returns Folders that watch nothing yet.
 func New() (*Folders, error) {
 	watcher, err := fsnotify.NewBufferedWatcher(1024)
-	return &Folders{watcher}, err
+	if err != nil {
+		return nil, fmt.Errorf("files cannot be watched: %w", err)
+	}
+	return &Folders{watcher}, nil
 }
 
 // Add watches the folder that is now at a path.
