@@ -1,0 +1,271 @@
+openapi: 3.1.0
+info:
+  title: mien
+  version: "1"
+  license: {name: MIT, identifier: MIT}
+  description: |
+    Face verification over HTTP on a Unix socket, by default /run/mien/mien.sock.
+    The kernel identifies the caller. Each operation's x-access says who may call it:
+    `admins` (root, the daemon's own user and the group mien-admin), `own-account`
+    (those, and anyone at this machine about themselves) or `everyone`.
+
+    A POST that accepts application/x-ndjson gets a Notice line for each prompt, and then its
+    reply or an Error. Once a line is sent the HTTP status is 200, so read the Error's own.
+servers:
+  - url: http://mien
+paths:
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: Check that the named person is in view
+      description: Only administrators may name a camera or upload files. With files it is a dry run.
+      x-access: own-account
+      requestBody: {$ref: "#/components/requestBodies/Attempt"}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/identify:
+    post:
+      operationId: identify
+      summary: Say who is in view, if anyone
+      x-access: admins
+      requestBody: {$ref: "#/components/requestBodies/Attempt"}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/enroll:
+    post:
+      operationId: enroll
+      summary: Add faces to a person, who may be new
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Enrolment"}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [request, file]
+              properties:
+                request: {$ref: "#/components/schemas/Enrolment"}
+                file: {$ref: "#/components/schemas/Files"}
+      responses:
+        "200":
+          description: The record is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+            application/x-ndjson:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Notice"
+                  - $ref: "#/components/schemas/Person"
+                  - $ref: "#/components/schemas/Error"
+        default: {$ref: "#/components/responses/Error"}
+  /v1/people:
+    get:
+      operationId: listPeople
+      summary: List everybody, by name
+      x-access: admins
+      responses:
+        "200":
+          description: One entry for each record file.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Person"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/people/{name}:
+    delete:
+      operationId: removePerson
+      summary: Delete a person and their faces
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The record is deleted. Only the name is filled in.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: Describe the daemon, and what is wrong with its files
+      x-access: admins
+      responses:
+        "200":
+          description: The state now.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/events:
+    get:
+      operationId: events
+      summary: Follow prompts, verdicts and changes
+      x-access: admins
+      responses:
+        "200":
+          description: One event a line, until the daemon stops or the reader falls behind.
+          content:
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Event"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/openapi.yaml:
+    get:
+      operationId: openAPI
+      summary: Get this description
+      x-access: everyone
+      responses:
+        "200":
+          description: This file.
+          content:
+            application/yaml: {}
+components:
+  requestBodies:
+    Attempt:
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Attempt"}
+        multipart/form-data:
+          schema:
+            type: object
+            required: [file]
+            properties:
+              request: {$ref: "#/components/schemas/Attempt"}
+              file: {$ref: "#/components/schemas/Files"}
+  responses:
+    Verdict:
+      description: The attempt has ended, in a grant or not.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Verdict"}
+        application/x-ndjson:
+          schema:
+            oneOf:
+              - $ref: "#/components/schemas/Notice"
+              - $ref: "#/components/schemas/Verdict"
+              - $ref: "#/components/schemas/Error"
+    Error:
+      description: |
+        400 a wrong request or a bad file; 403 not this caller's to ask; 404 not enrolled;
+        409 at odds with who is enrolled; 413 too large; 422 no usable face;
+        500 the daemon's own failure; 503 no camera to enrol at, or the daemon is stopping.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+  schemas:
+    Files:
+      description: Pictures and videos that stand in for the camera, at most 256 MiB in all.
+      type: array
+      maxItems: 500
+      items: {type: string, contentMediaType: application/octet-stream}
+    Attempt:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: The claim. Verify needs it and identify refuses it.}
+        camera: {type: string, description: Defaults to the first camera.}
+    Enrolment:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        camera: {type: string, description: Defaults to the first camera.}
+        force: {type: boolean, description: Allows a face that is enrolled under another name.}
+    Notice:
+      type: object
+      required: [prompt]
+      properties:
+        prompt: {$ref: "#/components/schemas/Prompt"}
+    Prompt:
+      type: object
+      required: [text]
+      properties:
+        text: {type: string, description: What the person at the camera should do.}
+        progress: {type: number, minimum: 0, maximum: 1, description: Of an enrolment.}
+    Result:
+      type: string
+      enum: [granted, denied, unavailable]
+    Reason:
+      type: string
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, locked_out, too_dark, no_camera, no_daemon]
+    Verdict:
+      type: object
+      required: [result, reason, person, frames, elapsed_ms]
+      properties:
+        result: {$ref: "#/components/schemas/Result"}
+        reason: {$ref: "#/components/schemas/Reason"}
+        person: {type: string, description: The claimed name or whoever was identified; else empty.}
+        frames: {type: integer, description: How many usable frames were seen.}
+        elapsed_ms: {type: integer}
+        detail: {type: string, description: The fault of a camera or record. For administrators only.}
+        scores: {$ref: "#/components/schemas/Scores"}
+    Scores:
+      description: The cues of the best look. For administrators only.
+      type: object
+      required: [margin, embedding, noise, l1, mmv]
+      properties:
+        margin: {type: number, description: Above 0 is a match.}
+        embedding: {type: number, description: The cosine between the mean embeddings.}
+        noise: {type: number, description: "1/n for the embeddings in each mean, summed, and at most 1."}
+        l1: {type: number, description: The person's share of the sparse representation.}
+        mmv: {type: number, description: The share of the frames that the person explains when identifying.}
+    Person:
+      type: object
+      required: [name, faces]
+      properties:
+        name: {type: string}
+        id: {type: string, description: New when a name is enrolled afresh.}
+        revision: {type: integer}
+        faces: {type: integer}
+        groups: {type: array, items: {type: string}}
+        expires: {type: string, format: date-time}
+        created_at: {type: string, format: date-time}
+        created_by: {type: string}
+        fault: {type: string, description: Why the record cannot be read.}
+    Status:
+      type: object
+      required: [version, method, false_accept_rate, background, people, rebuilding, cameras, faults]
+      properties:
+        version: {type: string}
+        method: {type: string, enum: [fused, classic]}
+        false_accept_rate: {type: number}
+        background: {type: string, description: The fingerprint of the background model.}
+        background_file: {type: string, description: Absent for the built-in model.}
+        people: {type: integer}
+        rebuilding: {type: integer, description: People whose templates have yet to follow a new model.}
+        cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
+        faults: {type: array, items: {type: string}}
+    CameraStatus:
+      type: object
+      required: [name, source, open]
+      properties:
+        name: {type: string}
+        source: {type: string, description: Of a URL only the scheme and host.}
+        open: {type: boolean}
+        fault: {type: string, description: What went wrong since the last frame.}
+    EventKind:
+      type: string
+      enum: [watching, prompt, verdict, enrolled, removed, reloaded, fault]
+    Event:
+      type: object
+      required: [time, event]
+      properties:
+        time: {type: string, format: date-time}
+        event: {$ref: "#/components/schemas/EventKind"}
+        by: {type: string, description: The account that asked.}
+        camera: {type: string}
+        person: {type: string}
+        dry_run: {type: boolean, description: Marks a verdict on uploaded files. Never act on one.}
+        text: {type: string}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+    Error:
+      type: object
+      required: [error, status]
+      properties:
+        error: {type: string}
+        status: {type: integer, description: The HTTP status.}
