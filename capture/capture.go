@@ -37,7 +37,8 @@ type Source interface {
 type Observation struct {
 	Time  time.Time
 	Still bool
-	// Repeat marks a frame that is the last one again, and so no new evidence.
+	// Repeat marks a frame that is no new evidence: the last one again, or one
+	// that an infrared emitter left unlit. Its face is the last frame's.
 	Repeat bool
 	// Brightness is the mean grey level, 0 to 255, of the face or else of the frame.
 	Brightness float64
@@ -54,6 +55,8 @@ type Face struct {
 	// under 0.01 for a clear face, over 0.1 for a profile.
 	Doubt float64
 	Crop  Crop
+	// AtEdge marks a face that is at the side of the frame: a bystander's, or cut off.
+	AtEdge bool
 	// Patch is Crop.Patch, which tracking and the window both need.
 	Patch *Patch
 }

@@ -15,6 +15,13 @@ func (e *Embedding) Add(weight float64, other *Embedding) {
 	vec.AddScaled(e[:], float32(weight), other[:])
 }
 
+// Scaled returns e times a weight.
+func (e *Embedding) Scaled(weight float64) *Embedding {
+	scaled := new(Embedding)
+	scaled.Add(weight, e)
+	return scaled
+}
+
 // Unit returns e at unit length.
 func (e *Embedding) Unit() Embedding {
 	unit := *e

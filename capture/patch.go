@@ -53,15 +53,23 @@ func (c Crop) AllViews() []*Patch {
 func (c Crop) shiftedPatch(by image.Point) *Patch {
 	const left, top = 23, 16
 	patch := new(Patch)
-	for y := range PatchHeight {
-		upper := c.Pix[c.PixOffset(left+by.X, top+by.Y+2*y):]
+	c.Halve(patch[:], PatchWidth, left+by.X, top+by.Y)
+	return patch
+}
+
+// Halve fills dst, a grey picture of the given width, with the crop from (left,
+// top) on at half its resolution.
+func (c Crop) Halve(dst []float32, width, left, top int) {
+	for y := range len(dst) / width {
+		upper := c.Pix[c.PixOffset(left, top+2*y):]
 		lower := upper[c.Stride:]
-		for x := range PatchWidth {
-			sum := Grey(upper[8*x:]) + Grey(upper[8*x+4:]) + Grey(lower[8*x:]) + Grey(lower[8*x+4:])
-			patch[y*PatchWidth+x] = sum / 4
+		for x := range width {
+			a, b := (*[8]uint8)(upper[8*x:]), (*[8]uint8)(lower[8*x:])
+			sum := int(a[0]) + int(a[1]) + int(a[2]) + int(a[4]) + int(a[5]) + int(a[6]) +
+				int(b[0]) + int(b[1]) + int(b[2]) + int(b[4]) + int(b[5]) + int(b[6])
+			dst[y*width+x] = float32(sum) * (1. / 12)
 		}
 	}
-	return patch
 }
 
 // Equalize writes the patch to dst with its histogram spread evenly.

@@ -10,6 +10,7 @@ const (
 	TooDark Flaw = iota
 	NoFace
 	TooFar
+	AtEdge
 	TurnedAway
 	Flawless
 )
@@ -32,11 +33,17 @@ func (o Observation) Flaw() Flaw {
 		return NoFace
 	case face.Landmarks.EyeDistance() < minEyeDistance:
 		return TooFar
+	case face.AtEdge:
+		return AtEdge
 	case math.Abs(face.Landmarks.Yaw()) > maxYaw || face.Doubt > maxDoubt:
 		return TurnedAway
 	}
 	return Flawless
 }
+
+// Quality is a face's weight in a mean of embeddings, from 0 to 1. Where the
+// landmarks are unsure, the face is turned, blurred or covered, and badly aligned.
+func (f *Face) Quality() float64 { return 1 / (1 + f.Doubt/0.01) }
 
 // Advice tells a person how to mend the flaw.
 func (f Flaw) Advice() string {
@@ -44,6 +51,7 @@ func (f Flaw) Advice() string {
 		TooDark:    "Too dark: put more light on your face",
 		NoFace:     "Step in front of the camera",
 		TooFar:     "Come closer",
+		AtEdge:     "Move to the middle of the picture",
 		TurnedAway: "Look at the camera",
 		Flawless:   "",
 	}[f]

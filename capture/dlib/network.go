@@ -18,11 +18,14 @@ type Network struct {
 }
 
 // A block adds two convolutions of its input to that input.
-type block struct{ first, second convolution }
+type block struct {
+	first, second convolution
+	stride        int
+}
 
 type workspace struct {
 	current, inner, next tensor
-	windows              vec.Matrix
+	scratch              [2]vec.Matrix
 }
 
 // LoadNetwork reads the embedding network from a folder.
@@ -39,7 +42,7 @@ func LoadNetwork(dir string) (*Network, error) {
 			if level > 0 && i == 0 {
 				stride = 2
 			}
-			n.blocks = append(n.blocks, block{f.convolution(3, stride), f.convolution(3, 1)})
+			n.blocks = append(n.blocks, block{f.convolution(3, stride), f.convolution(3, 1), stride})
 		}
 	}
 	weights, outputs := f.layer(fullyConnected), len(capture.Embedding{})
@@ -56,7 +59,7 @@ func (n *Network) Embed(crop capture.Crop) (embedding capture.Embedding) {
 	defer n.workspaces.Put(w)
 
 	w.current.load(crop)
-	n.stem.apply(&w.inner, &w.current, &w.windows)
+	n.stem.apply(&w.inner, &w.current, &w.scratch)
 	w.current.rectifiedMaxPool(&w.inner)
 	for i := range n.blocks {
 		n.blocks[i].apply(w)
@@ -70,10 +73,10 @@ func (n *Network) Embed(crop capture.Crop) (embedding capture.Embedding) {
 }
 
 func (b *block) apply(w *workspace) {
-	b.first.apply(&w.inner, &w.current, &w.windows)
+	b.first.apply(&w.inner, &w.current, &w.scratch)
 	w.inner.rectify()
-	b.second.apply(&w.next, &w.inner, &w.windows)
-	if b.first.stride == 2 {
+	b.second.apply(&w.next, &w.inner, &w.scratch)
+	if b.stride == 2 {
 		w.inner.averagePool(&w.current, w.next.Cols)
 		w.current, w.inner = w.inner, w.current
 	}

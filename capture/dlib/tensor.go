@@ -16,6 +16,16 @@ func (t *tensor) reset(side, channels int) {
 	t.Reset(side*side, channels)
 }
 
+// fill makes every pixel the same.
+func (t *tensor) fill(side int, pixel []float32) {
+	t.reset(side, len(pixel))
+	for done := copy(t.Data, pixel); done < len(t.Data); {
+		done += copy(t.Data[done:], t.Data[:done])
+	}
+}
+
+func (t *tensor) line(y int) []float32 { return t.Slice(y*t.side, (y+1)*t.side).Data }
+
 func (t *tensor) at(x, y int) []float32 { return t.Row(y*t.side + x) }
 
 // load centres a crop's colours as they were in the network's training.
@@ -66,6 +76,6 @@ func (t *tensor) pool(src *tensor, window int, merge func(dst, pixel []float32))
 // add adds src, which may be a pixel smaller, at the top left.
 func (t *tensor) add(src *tensor) {
 	for y := range src.side {
-		vec.AddScaled(t.Data[y*t.side*t.Cols:], 1, src.Slice(y*src.side, (y+1)*src.side).Data)
+		vec.AddScaled(t.line(y), 1, src.line(y))
 	}
 }

@@ -17,10 +17,9 @@ const minEyeDistance = 12
 
 // Estimates of landmarks agree on a face and scatter on anything else.
 const (
-	noDoubt     = 0.012 // a face, whatever the cascades say
+	noDoubt     = 0.004 // a face, whatever the cascades say
 	slightDoubt = 0.03  // a face, if it was one a moment ago
 	graveDoubt  = 0.07  // no face to start a track on
-	minVotes    = 4     // in between, the cascades decide
 )
 
 // A finder works on one frame.
@@ -58,6 +57,17 @@ func (f *finder) refine(guess capture.Landmarks, runs int) (mean estimate) {
 	return mean
 }
 
+// correct moves landmarks towards a fresh estimate: the less, the more that is in doubt.
+func (f *finder) correct(carried capture.Landmarks) estimate {
+	const halfTrusted = 0.02
+	e := f.refine(carried, 2)
+	trust := complex(1/(1+e.doubt*e.doubt/(halfTrusted*halfTrusted)), 0)
+	for i, p := range carried {
+		e.Landmarks[i] = p + trust*(e.Landmarks[i]-p)
+	}
+	return e
+}
+
 // examine settles on the landmarks in a window, and decides whether they are a face's.
 func (f *finder) examine(window capture.Similarity) (e estimate, isFace bool) {
 	e = f.refine(f.predictor.Predict(f.picture, f.tone(window), window), 2)
@@ -68,9 +78,12 @@ func (f *finder) examine(window capture.Similarity) (e estimate, isFace bool) {
 	return e, f.plausible(e.Landmarks) && (e.doubt < noDoubt || e.doubt < graveDoubt && f.elected(e))
 }
 
+// elected asks for more votes the more doubt there is. A dog gets a few.
 func (f *finder) elected(e estimate) bool {
-	votes := f.votes(&f.cascades.strict, e.Landmarks)
-	return votes >= minVotes || 3*votes+f.votes(&f.cascades.lenient, e.Landmarks) >= 4*minVotes
+	const votesPerDoubt, mostVotes = 1500, 19
+	needed := int(min(votesPerDoubt*e.doubt, mostVotes))
+	votes := 2 * f.votes(&f.cascades.strict, e.Landmarks)
+	return votes >= needed || votes+f.votes(&f.cascades.lenient, e.Landmarks) >= needed
 }
 
 // plausible reports whether landmarks can be those of a face that is in the picture.
@@ -100,5 +113,7 @@ func (f *finder) align(e estimate) *capture.Face {
 	view := opencv.View(crop.RGBA)
 	defer view.Close()
 	warp(&view, crop.Rect.Size(), f.view, e.Pose())
-	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, Crop: crop, Patch: crop.Patch()}
+	x, width := real(e.Centre()), float64(f.picture.Rect.Dx())
+	atEdge := min(x, width-x) < min(width/5, 1.75*e.EyeDistance())
+	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, AtEdge: atEdge, Crop: crop, Patch: crop.Patch()}
 }

@@ -29,23 +29,29 @@ var sweeps = []sweep{
 	{smallest: 0.15, tilt: -0.45},
 }
 
-// search returns the most prominent face, if it is more so than toBeat.
+// search returns the face of highest standing, if that is above toBeat.
 func (f *finder) search(s sweep, toBeat float64) (subject estimate, found bool) {
 	const maxExamined = 8
 	var examined []capture.Similarity
 	for _, window := range f.windows(s) {
-		if len(examined) == maxExamined || f.prominence(centre(window), window.Scale()*eyesInWindow) < 0.7*toBeat {
+		hopeless := f.prominence(centre(window), window.Scale()*eyesInWindow) < 0.7*toBeat
+		if hopeless || len(examined) == maxExamined || found && subject.doubt < slightDoubt {
 			break
 		}
 		if slices.ContainsFunc(examined, func(other capture.Similarity) bool { return overlap(window, other) }) {
 			continue
 		}
-		if e, isFace := f.examine(window); isFace && f.prominence(e.Centre(), e.EyeDistance()) > toBeat {
-			return e, true
+		if e, isFace := f.examine(window); isFace && f.standing(e) > toBeat {
+			subject, toBeat, found = e, f.standing(e), true
 		}
 		examined = append(examined, window)
 	}
-	return subject, false
+	return subject, found
+}
+
+// standing is a face's prominence, less if it is in doubt.
+func (f *finder) standing(e estimate) float64 {
+	return f.prominence(e.Centre(), e.EyeDistance()) * min(slightDoubt/e.doubt, 1)
 }
 
 // rival looks for another face that is clearly more prominent than the given one.

@@ -4,7 +4,6 @@ package face
 
 import (
 	"errors"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -19,8 +18,9 @@ const (
 	// minContinuity is the least correlation of one face in successive frames.
 	// Below it there was a cut, a slip or something in the way.
 	minContinuity = 0.8
-	// trustedDoubt is the scatter at which fresh landmarks count for half.
-	trustedDoubt = 0.015
+	// Landmarks cost more than motion, so a face that keeps its looks gets new ones less often.
+	steadyContinuity = 0.96
+	refineEvery      = 90 * time.Millisecond
 	// maxGap is the longest time between frames that a track bridges.
 	maxGap = time.Second
 	// A track is checked this often, and ends when it has failed for this long.
@@ -37,12 +37,12 @@ type tracker struct {
 	cascades  *cascades
 	predictor *dlib.Predictor
 	lookout   lookout
-	repeats   repeats
+	filter    filter
 
-	face                         *capture.Face // in the last frame
-	glimpse                      gocv.Mat      // of that face
-	seen                         time.Time     // that frame's time
-	checked, confirmed, compared time.Time
+	face                                  *capture.Face // in the last frame
+	glimpse                               gocv.Mat      // of that face
+	seen                                  time.Time     // that frame's time
+	refined, checked, confirmed, compared time.Time
 }
 
 // NewTracker returns a tracker with cascades of its own, since OpenCV's cannot be shared.
@@ -58,42 +58,48 @@ func (m *Models) NewTracker() (capture.Tracker, error) {
 func (t *tracker) Close() error { return errors.Join(t.cascades.Close(), t.glimpse.Close()) }
 
 // Reset ends the track.
-func (t *tracker) Reset() { t.face, t.lookout, t.repeats = nil, lookout{}, repeats{} }
+func (t *tracker) Reset() { t.face, t.lookout, t.filter = nil, lookout{}, filter{} }
 
 // Observe looks for the subject in the next frame.
 func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
-	f := &finder{t.cascades, t.predictor, &frame.Image, opencv.View(&frame.Image)}
-	defer f.view.Close()
-
 	if frame.Still || frame.Time.Sub(t.seen) > maxGap {
 		t.Reset()
 	}
 	t.seen = frame.Time
-	repeat := t.repeats.check(frame)
-	if t.face != nil && !repeat {
+	scene := newThumbnail(&frame.Image)
+	unlit := t.filter.unlit(frame, &scene, t.face)
+	o := capture.Observation{Time: frame.Time, Still: frame.Still, Repeat: unlit || t.filter.repeats(frame)}
+	if !unlit && (!o.Repeat || t.face == nil) {
+		t.advance(frame, &scene)
+	}
+	if o.Face, o.Brightness = t.face, t.filter.lit.brightness(); o.Face != nil {
+		o.Brightness = o.Face.Patch.Brightness()
+	}
+	return o
+}
+
+func (t *tracker) advance(frame *capture.Frame, scene *thumbnail) {
+	f := &finder{t.cascades, t.predictor, &frame.Image, opencv.View(&frame.Image)}
+	defer f.view.Close()
+	if t.face != nil {
 		t.face = t.follow(f)
 	}
-	observation := capture.Observation{Time: frame.Time, Still: frame.Still, Repeat: repeat}
 	if t.face == nil {
-		var plan []sweep
-		plan, observation.Brightness = t.lookout.plan(frame)
-		t.face = t.find(f, plan)
+		t.face = t.find(f, t.lookout.plan(frame, scene))
 	}
 	if t.face != nil {
 		_ = t.glimpse.Close()
 		t.lookout, t.glimpse = lookout{}, f.glimpse(t.face.Landmarks.Pose(), 0)
-		observation.Face, observation.Brightness = t.face, t.face.Patch.Brightness()
 	}
-	return observation
 }
 
-// find starts a track. It sweeps on while the best face so far is off to one side.
+// find starts a track. It sweeps on while the best face so far is off to one side, or in doubt.
 func (t *tracker) find(f *finder, plan []sweep) *capture.Face {
 	var subject estimate
 	toBeat := 0.0
 	for _, s := range plan {
 		if e, found := f.search(s, toBeat); found {
-			if subject, toBeat = e, f.prominence(e.Centre(), e.EyeDistance()); toBeat > 0.8*e.EyeDistance() {
+			if subject, toBeat = e, f.standing(e); toBeat > 0.8*e.EyeDistance() {
 				break
 			}
 		}
@@ -107,7 +113,7 @@ func (t *tracker) find(f *finder, plan []sweep) *capture.Face {
 func (t *tracker) start(f *finder, subject estimate) *capture.Face {
 	face := f.align(subject)
 	face.Track = lastTrack.Add(1)
-	t.checked, t.confirmed, t.compared = t.seen, t.seen, t.seen
+	t.refined, t.checked, t.confirmed, t.compared = t.seen, t.seen, t.seen, t.seen
 	return face
 }
 
@@ -117,12 +123,9 @@ func (t *tracker) follow(f *finder) *capture.Face {
 	if continuity < minContinuity {
 		return nil
 	}
-	carried := t.face.Landmarks.Moved(capture.Similarity{Turn: 1, Shift: shift})
-	now := f.refine(carried, 2)
-	// The more the estimates scatter, the less they may correct the motion.
-	trust := complex(1/(1+math.Pow(now.doubt/trustedDoubt, 2)), 0)
-	for i, p := range carried {
-		now.Landmarks[i] = p + trust*(now.Landmarks[i]-p)
+	now := estimate{t.face.Landmarks.Moved(capture.Similarity{Turn: 1, Shift: shift}), t.face.Doubt}
+	if t.seen.Sub(t.refined) >= refineEvery || continuity < steadyContinuity {
+		now, t.refined = f.correct(now.Landmarks), t.seen
 	}
 	if !f.plausible(now.Landmarks) || !t.stillAFace(f, now) {
 		return nil

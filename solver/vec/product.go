@@ -57,57 +57,73 @@ func Mul(a Matrix, b *Factor) Matrix {
 
 // MulAdd adds the product of a and b to dst.
 func MulAdd(dst, a Matrix, b *Factor) {
-	if a.Cols != b.rows || dst.Rows != a.Rows || dst.Cols != b.cols {
+	if a.Cols != b.rows || dst.Rows != a.Rows {
 		panic("vec: shapes do not match")
 	}
-	if a.Cols == 0 {
+	MulAddRuns(dst, a, b)
+}
+
+// MulAddRuns is MulAdd for a b that is several rows of a deep: row i of the
+// product comes from the run of rows that starts at row i. It is a convolution.
+func MulAddRuns(dst, a Matrix, b *Factor) {
+	if dst.Rows == 0 || b.rows == 0 {
 		return
+	}
+	if dst.Cols != b.cols || (dst.Rows-1)*a.Cols+b.rows > len(a.Data) {
+		panic("vec: shapes do not match")
 	}
 	// A band of a's rows stays in the second-level cache while the strips pass.
 	const cachedValues = 32 << 10
 	band := max(4, cachedValues/a.Cols/tileRows) * tileRows
-	for top := 0; top < a.Rows; top += band {
+	for top := 0; top < dst.Rows; top += band {
 		for j := 0; j < b.cols; j += tileCols {
-			for i := top; i < min(top+band, a.Rows); i += tileRows {
-				rows := min(tileRows, a.Rows-i)
-				addTile(dst.Slice(i, i+rows), j, a.Slice(i, i+rows), b.strip(j))
+			strip := b.strip(j)
+			for i := top; i < min(top+band, dst.Rows); i += tileRows {
+				t := tileOf{a.Data[i*a.Cols:], a.Cols, min(tileRows, dst.Rows-i), strip}
+				if t.rows == tileRows && j+tileCols <= dst.Cols {
+					t.addTo(dst.Data[i*dst.Cols+j:], dst.Cols)
+				} else {
+					t.addToEdge(dst.Data[i*dst.Cols+j:], dst.Cols, min(tileCols, dst.Cols-j))
+				}
 			}
 		}
 	}
 }
 
-// addTile adds the product of a and one strip to dst, from the given column on.
-func addTile(dst Matrix, column int, a Matrix, strip []float32) {
-	if a.Rows == tileRows && column+tileCols <= dst.Cols {
-		multiplyTile(dst.Data[column:], dst.Cols, a, strip)
-		return
-	}
-	var edge [tileRows * tileCols]float32
-	multiplyTile(edge[:], tileCols, a, strip)
-	for i := range a.Rows {
-		AddScaled(dst.Row(i)[column:], 1, edge[i*tileCols:][:min(tileCols, dst.Cols-column)])
+// A tileOf names the operands of one tile.
+type tileOf struct {
+	a            []float32
+	stride, rows int
+	strip        []float32
+}
+
+func (t *tileOf) addToEdge(dst []float32, stride, cols int) {
+	var whole [tileRows * tileCols]float32
+	t.addTo(whole[:], tileCols)
+	for i := range t.rows {
+		AddScaled(dst[i*stride:], 1, whole[i*tileCols:][:cols])
 	}
 }
 
-// multiplyTile needs room for a whole tile in dst, however few rows a has.
-func multiplyTile(dst []float32, stride int, a Matrix, strip []float32) {
+// addTo needs room for a whole tile in dst, however few rows t has.
+func (t *tileOf) addTo(dst []float32, stride int) {
 	if !accelerated {
-		tilePortable(dst, stride, a, strip)
+		t.addPortably(dst, stride)
 		return
 	}
-	var offsets [tileRows]int // in bytes; rows that a lacks repeat its first
-	for i := range a.Rows {
-		offsets[i] = 4 * i * a.Cols
+	var offsets [tileRows]int // in bytes; rows that are lacking repeat the first
+	for i := range t.rows {
+		offsets[i] = 4 * i * t.stride
 	}
-	tile(&dst[0], 4*stride, &a.Data[0], &offsets, &strip[0], a.Cols)
+	tile(&dst[0], 4*stride, &t.a[0], &offsets, &t.strip[0], len(t.strip)/tileCols)
 }
 
-func tilePortable(dst []float32, stride int, a Matrix, strip []float32) {
-	for i := range a.Rows {
+func (t *tileOf) addPortably(dst []float32, stride int) {
+	for i := range t.rows {
 		for j := 0; j < tileCols; j += 4 {
 			var s0, s1, s2, s3 float32
-			for k, v := range a.Row(i) {
-				b := (*[4]float32)(strip[k*tileCols+j:])
+			for k, v := range t.a[i*t.stride:][:len(t.strip)/tileCols] {
+				b := (*[4]float32)(t.strip[k*tileCols+j:])
 				s0, s1, s2, s3 = s0+v*b[0], s1+v*b[1], s2+v*b[2], s3+v*b[3]
 			}
 			addScaledPortable(dst[i*stride+j:], 1, []float32{s0, s1, s2, s3})
