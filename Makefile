@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SCRIPTS := internal/scripts
 LDFLAGS := -X mien/internal/api.Version=$(VERSION)
 
-.PHONY: all programs models samples setup demo test clean
+.PHONY: all programs models samples setup demo test eval bench clean
 .NOTPARALLEL:
 
 all: models programs
@@ -26,6 +26,22 @@ demo: setup all samples
 
 test: setup all samples
 	go test -count=1 ./...
+
+# DATA is the folder of face data, and PEERS that of the baselines.
+eval: setup all
+	@$(SCRIPTS)/packages.sh jq
+	@$(SCRIPTS)/eval.sh build $(or $(DATA),$(error name the face data: make eval DATA=FOLDER))
+
+PEERS ?= $(wildcard ../shared/peers)
+TRAIN ?= $(wildcard ../shared/data/train)
+PYTHON ?= build/peers/bin/python
+
+build/peers/bin/python:
+	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.11 \
+		numpy scipy scikit-learn 'dlib=*=cpu*' face_recognition_models 'py-opencv=4.10=headless*'
+
+bench: setup all samples $(if $(PEERS),$(filter build/%,$(PYTHON)))
+	build/bin/mien-lab bench $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
 
 clean:
 	rm -rf build

@@ -62,8 +62,7 @@ func (g *Gallery) extend(record *Record, e Enrolment) error {
 	if err := record.refreshEmbeddings(g.embedder); err != nil {
 		return err
 	}
-	known, offered := meanEmbedding(record.Samples), meanEmbedding(e.Samples)
-	if known.Cosine(&offered) < samePerson {
+	if !samePerson(record.Samples, e.Samples) {
 		return fmt.Errorf("%w: this is not the face that is enrolled as %s; choose another name, or remove %[2]s first", ErrConflict, e.Name)
 	}
 	record.Samples = mostVaried(slices.Concat(record.Samples, e.Samples), maxSamples)

@@ -41,6 +41,8 @@ func (d Details) Expired(now time.Time) bool { return !d.Expires.IsZero() && !no
 type Sample struct {
 	Crop      []byte // as capture.Crop.JPEG encodes it
 	Embedding capture.Embedding
+	// Quality is the face's, as capture.Face gives it.
+	Quality float64
 }
 
 // Templates are the samples as one background model sees them.
@@ -66,7 +68,7 @@ func (r *Record) check() error {
 // meanEmbedding returns the samples' mean direction.
 func meanEmbedding(samples []Sample) (mean capture.Embedding) {
 	for i := range samples {
-		mean.Add(1, &samples[i].Embedding)
+		mean.Add(max(samples[i].Quality, 0.01), &samples[i].Embedding)
 	}
 	return mean.Unit()
 }

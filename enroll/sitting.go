@@ -23,6 +23,12 @@ const (
 	minVideoShots = 2
 )
 
+// How much footage a sitting looks at: of a camera, and of each file.
+const (
+	CameraLimit = 20 * time.Second
+	FileLimit   = time.Minute
+)
+
 // ErrUnusable wraps every refusal of the faces that were offered for enrolment.
 var ErrUnusable = errors.New("cannot enrol")
 
@@ -48,7 +54,7 @@ func (s *Sitting) Observe(o capture.Observation) (advice string) {
 		return flaw.Advice()
 	}
 	if !o.Repeat {
-		s.add(shot{o, o.Face.Patch.Sharpness() / (1 + o.Face.Doubt/0.02), o.Time})
+		s.add(shot{o, o.Face.Patch.Sharpness() * o.Face.Quality(), o.Time})
 	}
 	poses := []string{"Look at the camera", "Turn your head a little to the left", "Now a little to the right", "Look at the camera and say hello"}
 	return poses[min(len(s.shots)*len(poses)/wantedShots, len(poses)-1)]
@@ -90,6 +96,7 @@ func (s *Sitting) Samples(embedder capture.Embedder) ([]Sample, error) {
 			capture.TooDark:    "the picture is too dark; put more light on the face",
 			capture.NoFace:     "no face was found; it must be upright, lit and in full view",
 			capture.TooFar:     "the face is too small; come closer or use a larger picture",
+			capture.AtEdge:     "the face is at the edge of the picture; it must be nearer the middle",
 			capture.TurnedAway: "the face is turned away; it must look at the camera",
 		}[s.leastFlaw])
 	}
@@ -103,7 +110,7 @@ func (s *Sitting) Samples(embedder capture.Embedder) ([]Sample, error) {
 		if err != nil {
 			return Sample{}, err
 		}
-		return Sample{encoded, capture.EmbedPicture(embedder, crop)}, nil
+		return Sample{encoded, capture.EmbedPicture(embedder, crop), shot.Face.Quality()}, nil
 	})
 	if err != nil {
 		return nil, err

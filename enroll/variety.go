@@ -7,22 +7,29 @@ import (
 	"mien/capture"
 )
 
-// samePerson is the least cosine between two sets of faces that are enrolled as one person.
-const samePerson = 0.915
+// poorQuality is that of one face in a hundred.
+const poorQuality = 0.2
+
+// samePerson reports whether two sets of faces may be enrolled as one person.
+// It allows for the noise in a mean of few.
+func samePerson(a, b []Sample) bool {
+	meanA, meanB := meanEmbedding(a), meanEmbedding(b)
+	return meanA.Cosine(&meanB) >= 0.93-0.015*(1/float64(len(a))+1/float64(len(b)))
+}
 
 // onePerson refuses samples that fall into two unlike groups. It only drops a
-// few odd frames from the midst of a track: a blur, or a hand in the way.
+// few odd ones that are no sign of somebody else: badly aligned, or from the
+// midst of a track, where they are a blur or a hand in the way.
 func onePerson(samples []Sample, shots []shot) ([]Sample, error) {
 	for offered := len(samples); len(samples) > 1; {
 		most, rest := split(samples)
-		usual, odd := meanEmbedding(pick(samples, most)), meanEmbedding(pick(samples, rest))
-		if len(rest) == 0 || usual.Cosine(&odd) >= samePerson {
+		if len(rest) == 0 || samePerson(pick(samples, most), pick(samples, rest)) {
 			break
 		}
-		ofAnotherTrack := func(i int) bool {
-			return !slices.ContainsFunc(most, func(j int) bool { return shots[j].Face.Track == shots[i].Face.Track })
+		somebodyElse := func(i int) bool {
+			return samples[i].Quality > poorQuality && !slices.ContainsFunc(most, func(j int) bool { return shots[j].Face.Track == shots[i].Face.Track })
 		}
-		if 4*len(most) < 3*offered || slices.ContainsFunc(rest, ofAnotherTrack) {
+		if 4*len(most) < 3*offered || slices.ContainsFunc(rest, somebodyElse) {
 			return nil, fmt.Errorf("%w: the frames show different people; give only those of one person, who is alone in view", ErrUnusable)
 		}
 		samples, shots = pick(samples, most), pick(shots, most)

@@ -15,6 +15,7 @@ import (
 	"mien/capture/face"
 	"mien/enroll"
 	"mien/enroll/background"
+	"mien/internal/bench"
 	"mien/internal/cli"
 	"mien/internal/lab"
 )
@@ -23,10 +24,15 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Train trainCommand `cmd:"" help:"Build a background model from folders of people."`
+	Eval  evalCommand  `cmd:"" help:"Measure a system's error rates on a protocol."`
+	Fit   fitCommand   `cmd:"" help:"Fit the weights of the cues, and the thresholds."`
+	Solve solveCommand `cmd:"" help:"Run a sparse solver on matrices, and time it."`
+	Bench benchCommand `cmd:"" help:"Time mien, and its peers if they are named."`
 }
 
 func main() {
-	command := cli.Parse(new(commandLine), "mien-lab", "Trains, evaluates and times mien, on the daemon's own code.", kong.BindToProvider(newLab))
+	command := cli.Parse(new(commandLine), "mien-lab", "Trains, evaluates and times mien, on the daemon's own code.",
+		kong.BindToProvider(newLab), kong.Vars{"systems": lab.Systems, "parts": bench.Parts})
 	if err := command.Run(); err != nil {
 		fmt.Fprintln(os.Stderr, "mien-lab:", err)
 		os.Exit(1)
@@ -43,6 +49,17 @@ func newLab() (*lab.Lab, error) {
 		Models:   enroll.Models{Embedder: models.Embedder, Background: background.Default()},
 		Progress: progress,
 	}, nil
+}
+
+type modelFlag struct {
+	Background string `type:"path" placeholder:"FILE" help:"Use this background model, not the built-in one."`
+}
+
+func (f modelFlag) apply(l *lab.Lab) (err error) {
+	if f.Background != "" {
+		l.Models.Background, err = background.Load(f.Background)
+	}
+	return err
 }
 
 // progress draws a bar on a terminal, and elsewhere writes one line.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"mien/enroll/background"
 	"mien/internal/lab"
 )
 
@@ -22,11 +21,7 @@ func (c *trainCommand) Run(l *lab.Lab) error {
 		return err
 	}
 	defer func() { _ = out.Cleanup() }()
-	people, err := l.People(c.Dirs)
-	if err != nil {
-		return err
-	}
-	model, err := background.Train(people, c.Seed, l.Progress("Training", background.TrainSteps))
+	model, people, err := l.Train(c.Dirs, c.Seed)
 	if err != nil {
 		return err
 	}
@@ -36,6 +31,6 @@ func (c *trainCommand) Run(l *lab.Lab) error {
 	if err := out.CloseAtomicallyReplace(); err != nil {
 		return err
 	}
-	fmt.Printf("wrote %s: %d people, %d bytes\n", c.Out, len(people), len(model))
+	fmt.Printf("wrote %s: %d people, %d bytes\n", c.Out, people, len(model))
 	return nil
 }

@@ -3,8 +3,6 @@
 package background
 
 import (
-	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"mien/capture"
@@ -62,44 +60,4 @@ func Pixels(patches []*capture.Patch) vec.Matrix {
 // Coordinates projects patches onto the Eigenfaces.
 func (m *Model) Coordinates(patches []*capture.Patch) vec.Matrix {
 	return m.Eigenfaces.Project(Pixels(patches))
-}
-
-// The background dictionary is as large as Li and Narayanan's.
-const (
-	DrawnPeople   = 460
-	DrawnSessions = 10
-	drawnFrames   = 8
-	drawnNoise    = 0.1 // what is left of a session after compensation, in standard deviations
-)
-
-// DrawOffsets returns Offset for sessions of people who do not exist, always
-// the same ones. Real ones would give the training people's templates away.
-func (m *Model) DrawOffsets() vec.Matrix {
-	rng := rand.New(rand.NewPCG(1, 1))
-	people := m.JFA.DrawPeople(DrawnPeople, rng)
-	offsets := vec.Gaussian(DrawnPeople*DrawnSessions, people.Cols, rng)
-	vec.Scale(offsets.Data, drawnNoise)
-	counts := slices.Clone(m.UBM.Weights)
-	vec.Scale(counts, drawnFrames*dct.Blocks)
-	for i := range people.Rows {
-		vec.Scale(people.Row(i), -1) // taking its negative out of no data leaves the person
-		stats := gmm.Centred{Counts: counts, Sums: make([]float32, people.Cols)}.Without(people.Row(i))
-		person := m.JFA.Compensate(stats).MAP()
-		for j := range DrawnSessions {
-			vec.AddScaled(offsets.Row(i*DrawnSessions+j), 1, person)
-		}
-	}
-	return offsets
-}
-
-// Dictionary returns the background atoms of the l1 problem. The first call draws them.
-func (m *Model) Dictionary() *l1.Dictionary {
-	m.drawOnce.Do(func() {
-		atoms := m.DrawOffsets()
-		for i := range atoms.Rows {
-			m.UBM.MeanShifted(atoms.Row(i))
-		}
-		m.dictionary = l1.NewDictionary(atoms)
-	})
-	return m.dictionary
 }

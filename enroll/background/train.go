@@ -23,6 +23,7 @@ const (
 	sessionRank    = 60
 	disguises      = 6    // sessions made of each real one
 	ubmFaces       = 2400 // shared evenly among the people
+	maxFacesEach   = 60
 	ubmSteps       = 25
 	jfaSteps       = 6
 	minTrainPeople = 2
@@ -43,7 +44,7 @@ func Train(people []Person, seed uint64, stepDone func()) ([]byte, error) {
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	faces := slices.Concat(forEach(people, rng, func(p Person, rng *rand.Rand) []*capture.Patch {
-		return p.sample(max(1, ubmFaces/len(people)), rng)
+		return p.sample(min(max(1, ubmFaces/len(people)), maxFacesEach), rng)
 	})...)
 	stepDone()
 	space := eigenface.Train(Pixels(faces), eigenfaces, rng)

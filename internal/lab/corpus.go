@@ -2,15 +2,14 @@ package lab
 
 import (
 	"path/filepath"
+	"slices"
 
 	"mien/capture"
+	"mien/enroll"
 	"mien/enroll/background"
 	"mien/internal/files"
 	"mien/internal/parallel"
 )
-
-// maxTrainingFrames is how much of one video is used.
-const maxTrainingFrames = 1500
 
 // People finds the faces to train on. A person is any folder, at or below the
 // given ones, that holds pictures or videos itself.
@@ -20,31 +19,43 @@ func (l *Lab) People(dirs []string) ([]background.Person, error) {
 		return nil, err
 	}
 	step := l.Progress("Finding faces", len(paths))
-	clips, err := parallel.Try(paths, func(_ int, path string) (clip [][]byte, err error) {
-		defer step()
-		err = l.watch(path, func(o capture.Observation) bool {
-			if o.Flaw() == capture.Flawless {
-				clip = append(clip, o.Face.Crop.JPEG())
+	people, err := parallel.Try(byFolder(paths), func(_ int, own []string) (person background.Person, err error) {
+		for i := range own {
+			var clip [][]byte
+			if err := l.watch(own[i:i+1], enroll.FileLimit, func(o capture.Observation) bool {
+				if o.Flaw() == capture.Flawless {
+					clip = append(clip, o.Face.Crop.JPEG())
+				}
+				return true
+			}); err != nil {
+				return person, err
 			}
-			return len(clip) < maxTrainingFrames
-		})
-		return clip, err
+			if step(); len(clip) > 0 {
+				person.Clips = append(person.Clips, clip)
+			}
+		}
+		return person, nil
 	})
-	if err != nil {
-		return nil, err
-	}
+	return slices.DeleteFunc(people, func(p background.Person) bool { return len(p.Clips) == 0 }), err
+}
 
-	var people []background.Person
-	indexOf := map[string]int{}
-	for i, clip := range clips {
-		if len(clip) == 0 {
-			continue
-		}
-		folder := filepath.Dir(paths[i])
-		if _, known := indexOf[folder]; !known {
-			indexOf[folder], people = len(people), append(people, background.Person{})
-		}
-		people[indexOf[folder]].Clips = append(people[indexOf[folder]].Clips, clip)
+// Train returns a background model's file, and the number of people behind it.
+func (l *Lab) Train(dirs []string, seed uint64) (file []byte, people int, err error) {
+	found, err := l.People(dirs)
+	if err == nil {
+		file, err = background.Train(found, seed, l.Progress("Training", background.TrainSteps))
 	}
-	return people, nil
+	return file, len(found), err
+}
+
+func byFolder(paths []string) (groups [][]string) {
+	indexOf := map[string]int{}
+	for _, path := range paths {
+		folder := filepath.Dir(path)
+		if _, known := indexOf[folder]; !known {
+			indexOf[folder], groups = len(groups), append(groups, nil)
+		}
+		groups[indexOf[folder]] = append(groups[indexOf[folder]], path)
+	}
+	return groups
 }

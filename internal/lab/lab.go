@@ -3,6 +3,7 @@ package lab
 
 import (
 	"fmt"
+	"time"
 
 	"mien/capture"
 	"mien/enroll"
@@ -16,9 +17,17 @@ type Lab struct {
 	Progress func(task string, steps int) (stepDone func())
 }
 
-func (l *Lab) watch(path string, observe func(capture.Observation) bool) error {
-	if err := l.Vision.WatchFile(path, observe); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+// watch passes on at most limit of each file, until observe returns false.
+func (l *Lab) watch(paths []string, limit time.Duration, observe func(capture.Observation) (more bool)) error {
+	more := true
+	for i := 0; i < len(paths) && more; i++ {
+		err := l.Vision.WatchFile(paths[i], func(o capture.Observation) bool {
+			more = observe(o)
+			return more && o.Time.Sub(time.Time{}) < limit
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", paths[i], err)
+		}
 	}
 	return nil
 }

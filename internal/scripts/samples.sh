@@ -22,6 +22,7 @@ install -m644 "$gopher" "$dest/portrait.jpg"
 install -m644 "$clips"/movie1/*.mp4 "$dest/dog.mp4"
 webcam() { ffmpeg -nostdin -v error -y -i "$clips/movie2/movie-hello.mp4" -an -crf 14 -vf "crop=248:184:116:86,$1,setpts=PTS-STARTPTS" "$dest/$2"; }
 webcam null hello.mp4
+webcam scale=640:480 vga.mp4
 webcam trim=end_frame=125 first-half.mp4
 webcam trim=start_frame=125 second-half.mp4
 touch "$dest/.done"

@@ -59,6 +59,19 @@ func (s Centred) MAP() []float32 {
 	return offset
 }
 
+// LikelihoodRatio is the mean log ratio, for one vector, between the model
+// with its means moved by offset and the model itself. The vectors keep the
+// alignment that they have to the latter.
+func (s Centred) LikelihoodRatio(offset []float32) float64 {
+	dim := len(s.Sums) / len(s.Counts)
+	sum, vectors := vec.Dot(offset, s.Sums), float32(0)
+	for c, count := range s.Counts {
+		part := offset[c*dim:][:dim]
+		sum, vectors = sum-count*vec.Dot(part, part)/2, vectors+count
+	}
+	return float64(sum / vectors)
+}
+
 // MeanShifted turns an offset into the mean-shifted supervector, in place: each
 // component is weighted by the root of its weight, and the whole has unit length.
 func (m *Model) MeanShifted(offset []float32) []float32 {

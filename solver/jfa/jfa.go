@@ -58,6 +58,11 @@ func (m *Model) DrawPeople(people int, rng *rand.Rand) vec.Matrix {
 	return offsets
 }
 
+// DrawSessions returns Ux for sessions that never were, one a row.
+func (m *Model) DrawSessions(sessions int, rng *rand.Rand) vec.Matrix {
+	return vec.Mul(vec.Gaussian(sessions, m.U.Rows, rng), vec.NewFactor(m.U))
+}
+
 // Training sets the size of a model and the effort spent on it.
 type Training struct {
 	PersonRank, SessionRank int

@@ -17,7 +17,7 @@ type sighting struct {
 var unseen = sighting{ceiling: float32(math.Inf(1))}
 
 func appendUnseen(sightings []sighting, d *Dictionary) []sighting {
-	for range d.atoms.Rows {
+	for range d.Len() {
 		sightings = append(sightings, unseen)
 	}
 	return sightings
@@ -25,7 +25,7 @@ func appendUnseen(sightings []sighting, d *Dictionary) []sighting {
 
 // locate returns the dictionary and the row of an atom.
 func (s *Solver) locate(index int) (*Dictionary, int) {
-	if first := s.background.atoms.Rows; index >= first {
+	if first := s.background.Len(); index >= first {
 		return s.target, index - first
 	}
 	return s.background, index
@@ -84,7 +84,7 @@ func (s *Solver) shortlist(room int) {
 
 func (s *Solver) admit(index int) {
 	d, j := s.locate(index)
-	atom := d.atoms.Row(j)
+	atom := d.Atom(j)
 	along := vec.Dot(atom, s.axis)
 	curvature := d.norms[j]*d.norms[j] - s.damping()*along*along
 	s.working = append(s.working, coordinate{index: index, atom: atom, along: along, curvature: curvature})

@@ -28,8 +28,8 @@ func (s Solution) ResidualRatio() float64 { return s.residualRatio }
 
 // solution stretches the iterate onto the constraint and writes it out.
 func (s *Solver) solution(found bool) Solution {
-	first := s.background.atoms.Rows
-	s.x, s.e = zeros(s.x, first+s.target.atoms.Rows), zeros(s.e, len(s.errors))
+	first := s.background.Len()
+	s.x, s.e = zeros(s.x, first+s.target.Len()), zeros(s.e, len(s.errors))
 	solution := Solution{Background: s.x[:first:first], Target: s.x[first:], Error: s.e}
 	if !found {
 		return solution

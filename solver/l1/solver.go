@@ -20,6 +20,7 @@ import (
 // A Problem is one of the paper's two formulations.
 type Problem int
 
+// The problems.
 const (
 	A Problem = iota // the atoms alone explain y
 	B                // a sparse error explains part of y
@@ -63,13 +64,12 @@ type iterate struct {
 }
 
 func (it *iterate) set(from *iterate) {
-	to := *from
-	to.working = append(it.working[:0], from.working...)
-	to.errors = append(it.errors[:0], from.errors...)
-	to.residual = append(it.residual[:0], from.residual...)
-	to.scanned = append(it.scanned[:0], from.scanned...)
-	to.sightings = append(it.sightings[:0], from.sightings...)
-	*it = to
+	it.penalty, it.withheld, it.certified = from.penalty, from.withheld, from.certified
+	it.working = append(it.working[:0], from.working...)
+	it.errors = append(it.errors[:0], from.errors...)
+	it.residual = append(it.residual[:0], from.residual...)
+	it.scanned = append(it.scanned[:0], from.scanned...)
+	it.sightings = append(it.sightings[:0], from.sightings...)
 }
 
 var noAtoms = NewDictionary(vec.Matrix{})
@@ -159,7 +159,7 @@ func (s *Solver) claim(target *Dictionary) {
 	if target == s.target {
 		return
 	}
-	first := s.background.atoms.Rows
+	first := s.background.Len()
 	for _, c := range s.working {
 		if c.index >= first && c.weight != 0 {
 			vec.AddScaled(s.residual, c.weight, c.atom)
@@ -169,8 +169,8 @@ func (s *Solver) claim(target *Dictionary) {
 	}
 	s.working = slices.DeleteFunc(s.working, func(c coordinate) bool { return c.index >= first })
 	s.target, s.sightings = target, appendUnseen(s.sightings[:first], target)
-	for j := range target.atoms.Rows {
-		if !(abs(vec.Dot(target.atoms.Row(j), s.residual)) <= s.certified) {
+	for j := range target.Len() {
+		if !(abs(vec.Dot(target.Atom(j), s.residual)) <= s.certified) {
 			s.certified = 0
 			break
 		}

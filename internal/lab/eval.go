@@ -1,0 +1,169 @@
+package lab
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"mien/capture"
+	"mien/config"
+	"mien/enroll"
+	"mien/internal/parallel"
+	"mien/realtime"
+)
+
+// A member is an enrolled person.
+type member struct {
+	*enroll.Profile
+	record *enroll.Record
+	// frames are all usable ones of the enrolment, in order, for the second paper's systems.
+	frames []*capture.Patch
+}
+
+// maxMemberFrames is about one VidTIMIT sentence.
+const maxMemberFrames = 100
+
+// A gallery is everybody who could be enrolled.
+type gallery []*member
+
+func (g gallery) roster() (roster enroll.Roster) {
+	for _, m := range g {
+		roster = append(roster, enroll.NewEntry(m.Name, m.record))
+	}
+	slices.SortFunc(roster, func(a, b *enroll.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return roster
+}
+
+func (g gallery) profiles() realtime.Profiles {
+	byName := map[string]*enroll.Profile{}
+	for _, m := range g {
+		byName[m.Name] = m.Profile
+	}
+	return func(name string) *enroll.Profile { return byName[name] }
+}
+
+func (g gallery) crops(i int) []capture.Crop {
+	crops, _ := g[i].record.Crops() // they were decoded once already
+	return crops
+}
+
+// enrol takes the daemon's way, but for the check against other people's faces.
+func (l *Lab) enrol(clips []*Clip) (gallery, error) {
+	step := l.Progress("Enrolling", len(clips))
+	members, err := parallel.Try(clips, func(_ int, clip *Clip) (*member, error) {
+		defer step()
+		m, sitting := new(member), new(enroll.Sitting)
+		err := l.watch(clip.Paths, enroll.FileLimit, func(o capture.Observation) bool {
+			if sitting.Observe(o); o.Flaw() == capture.Flawless && len(m.frames) < maxMemberFrames {
+				m.frames = append(m.frames, o.Face.Crop.View(0), o.Face.Crop.View(1))
+			}
+			return true
+		})
+		if err != nil {
+			return nil, err
+		}
+		samples, err := sitting.Samples(l.Models.Embedder)
+		if errors.Is(err, enroll.ErrUnusable) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		m.record = l.Models.NewRecord(samples)
+		m.Profile, err = l.Models.Profile(clip.Person, m.record)
+		return m, err
+	})
+	return slices.DeleteFunc(members, func(m *member) bool { return m == nil }), err
+}
+
+// footage is what an attempt would see of a clip.
+type footage []capture.Observation
+
+func (l *Lab) footage(clip *Clip) (seen footage, err error) {
+	err = l.watch(clip.Paths, config.Default().Timeout.Duration, func(o capture.Observation) bool {
+		seen = append(seen, o)
+		return true
+	})
+	return seen, err
+}
+
+// view shows footage to a viewer, and calls look at each of its looks.
+func (l *Lab) view(seen footage, policy realtime.Policy, look func(*realtime.Viewer)) *realtime.Viewer {
+	viewer := realtime.NewViewer(policy, l.Models)
+	for i := 0; i < len(seen) && !viewer.Exhausted(); i++ {
+		if viewer.Observe(seen[i]) {
+			look(viewer)
+		}
+	}
+	if viewer.Finish() {
+		look(viewer)
+	}
+	return viewer
+}
+
+// An Answer is what a system says about one probe.
+type Answer struct {
+	// Scores has one for each member of the gallery, and is nil without a usable face.
+	Scores []float64
+	// Named is whom the system identifies, if anyone.
+	Named string
+}
+
+// A system answers probes. It is called from many goroutines.
+type system func(probe footage) Answer
+
+// An Evaluation is a system's answers to a protocol.
+type Evaluation struct {
+	Options
+	Protocol *Protocol
+	answers  []Answer
+	indexOf  map[string]int // in the gallery
+}
+
+// Evaluate runs a protocol through each of some systems, enrolling only once.
+func (l *Lab) Evaluate(p *Protocol, options ...Options) (evaluations []*Evaluation, err error) {
+	g, err := l.enrol(p.Enrolments)
+	if err != nil {
+		return nil, err
+	}
+	if len(g) == 0 {
+		return nil, errors.New("nobody could be enrolled: their pictures hold no usable face")
+	}
+	indexOf := map[string]int{}
+	for i, m := range g {
+		indexOf[m.Name] = i
+	}
+	systems := make([]system, len(options))
+	prepared := l.Progress("Preparing", len(options))
+	for i, o := range options {
+		if systems[i], err = l.system(o, g); err != nil {
+			return nil, err
+		}
+		evaluations = append(evaluations, &Evaluation{o, p, make([]Answer, len(p.Probes)), indexOf})
+		prepared()
+	}
+	scored := l.Progress("Scoring", len(p.Probes))
+	_, err = parallel.Try(p.Probes, func(probe int, clip *Clip) (any, error) {
+		defer scored()
+		seen, err := l.footage(clip)
+		for i, answer := range systems {
+			evaluations[i].answers[probe] = answer(seen)
+		}
+		return nil, err
+	})
+	return evaluations, err
+}
+
+// eachTrial visits every claim against every probe.
+func (e *Evaluation) eachTrial(visit func(claim string, probe *Clip, score float64)) {
+	for _, claim := range e.Protocol.Enrolments {
+		index, enrolled := e.indexOf[claim.Person]
+		for i, probe := range e.Protocol.Probes {
+			score := math.Inf(-1)
+			if scores := e.answers[i].Scores; enrolled && scores != nil {
+				score = scores[index]
+			}
+			visit(claim.Person, probe, score)
+		}
+	}
+}

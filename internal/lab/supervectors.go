@@ -1,0 +1,71 @@
+package lab
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"mien/enroll"
+	"mien/internal/parallel"
+	"mien/realtime"
+	"mien/solver/l1"
+	"mien/solver/svm"
+	"mien/solver/vec"
+)
+
+// targetAtoms returns each member's supervectors.
+func (l *Lab) targetAtoms(g gallery, supervector func(offset []float32) []float32) []vec.Matrix {
+	model := l.Models.Background
+	return parallel.Map(g, func(i int, _ *member) (atoms vec.Matrix) {
+		for _, stats := range enroll.Segments(model.UBM, g.crops(i)) {
+			atoms.Append(supervector(model.Offset(stats)))
+		}
+		return atoms
+	})
+}
+
+// svmScorer is system 4: one machine for each person, against the atoms that sparse has.
+func (l *Lab) svmScorer(g gallery) scorer {
+	const cost = 10 // the classes are separable, so any large value gives the same
+	model := l.Models.Background
+	others := model.DrawAtoms(model.UBM.MeanShifted)
+	machines := parallel.Map(l.targetAtoms(g, model.UBM.MeanShifted), func(i int, own vec.Matrix) *svm.Machine {
+		return svm.Train(own, others, cost, rand.New(rand.NewPCG(3, uint64(i))))
+	})
+	return func(w *realtime.Window) (scores []float64) {
+		probe := model.Supervector(w.Stats())
+		for _, machine := range machines {
+			scores = append(scores, machine.Score(probe))
+		}
+		return scores
+	}
+}
+
+// sparseScorer is system 5, in the variants of the paper's Table 2.
+func (l *Lab) sparseScorer(o Options, g gallery) scorer {
+	model := l.Models.Background
+	problem, supervector, ratio := l1.B, model.UBM.MeanShifted, l1.Solution.NormRatio
+	if o.Problem == "A" {
+		problem = l1.A
+	}
+	if o.Ratio == "l2" {
+		ratio = l1.Solution.ResidualRatio
+	}
+	// Epsilon is a share of what sets a face apart, which is little of a mean supervector.
+	common := make([]float32, len(model.JFA.D))
+	if o.Supervectors == "mean" {
+		supervector = model.UBM.MeanSupervector
+		supervector(common)
+	}
+	others := l1.NewDictionary(model.DrawAtoms(supervector))
+	targets := parallel.Map(l.targetAtoms(g, supervector), func(_ int, own vec.Matrix) *l1.Dictionary { return l1.NewDictionary(own) })
+	return func(w *realtime.Window) (scores []float64) {
+		probe := supervector(model.Offset(w.Stats()))
+		apart := slices.Clone(probe)
+		vec.AddScaled(apart, -1, common)
+		solver := l1.NewSolver(others, problem, realtime.Epsilon*float64(vec.Norm(apart)))
+		for _, target := range targets {
+			scores = append(scores, ratio(solver.Solve(target, probe)))
+		}
+		return scores
+	}
+}
