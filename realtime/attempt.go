@@ -4,16 +4,19 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/config"
 	"mien/enroll"
 	"mien/internal/api"
+	"mien/realtime/liveness"
 )
 
 const (
 	// adviceAfter keeps a passing flaw from becoming a prompt.
 	adviceAfter = 700 * time.Millisecond
 	// darkAfter ends an attempt at a covered camera, once its exposure has had time to settle.
-	darkAfter = 1500 * time.Millisecond
+	darkAfter = time.Second
+	// minLikeness is the least cosine between a person and one frame that shows
+	// life. It ties the life to the face that matched.
+	minLikeness = 0.935
 )
 
 // A Question asks a judge about the present look.
@@ -23,17 +26,35 @@ type Question func(*Judge) Match
 func Claim(p *enroll.Profile) Question { return func(j *Judge) Match { return j.Verify(p) } }
 
 // Anyone asks whose face it is.
-func Anyone(people People) Question { return func(j *Judge) Match { return j.Identify(people) } }
+func Anyone(p Profiles) Question { return func(j *Judge) Match { return j.Identify(p) } }
 
-// An Attempt follows frames until its question is answered. It goes by the
-// frames' own times, so a recording and a camera give the same result.
+// Terms are what an attempt goes by.
+type Terms struct {
+	Policy   Policy
+	Models   enroll.Models
+	Roster   enroll.Roster
+	Question Question
+	// Liveness is nil to skip the check.
+	Liveness liveness.Check
+	Timeout  time.Duration
+	Prompt   func(api.Prompt)
+}
+
+// An Attempt follows frames until a face has matched and shown that it is alive.
+//
+//	looking --a look passes--> matched --the check passes--> granted
+//	   ^                          |
+//	   +-----the track ends-------+   (unless a challenge is under way)
 type Attempt struct {
-	viewer   *Viewer
-	judge    *Judge
-	question Question
-	prompt   func(api.Prompt)
+	Terms
+	viewer *Viewer
+	judge  *Judge
 
-	best          Match
+	best  Match  // of all looks
+	match Match  // the one in force, if it passes
+	track uint64 // of that match
+	life  liveness.Status
+
 	leastFlaw     capture.Flaw
 	began, usable time.Time
 	started       bool
@@ -46,16 +67,43 @@ type Outcome struct {
 	Frames int
 }
 
-// NewAttempt returns an attempt that sends its guidance to prompt.
-func NewAttempt(c config.Config, models enroll.Models, question Question, prompt func(api.Prompt)) *Attempt {
-	return &Attempt{
-		viewer: NewViewer(c.Method, models), judge: NewJudge(c, models.Background),
-		question: question, prompt: prompt, best: NoMatch,
+// NewAttempt returns an attempt that has seen nothing yet.
+func NewAttempt(t Terms) *Attempt {
+	return &Attempt{Terms: t, viewer: NewViewer(t.Policy, t.Models), judge: NewJudge(t.Policy, t.Models.Background, t.Roster), best: NoMatch}
+}
+
+// Limit is how much footage the attempt may take, as things stand.
+func (a *Attempt) Limit() time.Duration {
+	if a.life == liveness.Challenging {
+		return a.Timeout + liveness.LongestChallenge
 	}
+	return a.Timeout
 }
 
 // Observe takes the next frame, and reports whether the attempt wants more.
 func (a *Attempt) Observe(o capture.Observation) (more bool) {
+	if a.life != liveness.Challenging {
+		a.advise(o)
+		a.matchFace(o)
+	}
+	if a.Liveness != nil && !o.Repeat && !o.Still {
+		var claim *liveness.Claim
+		if a.match.Passes() {
+			claim = &liveness.Claim{Track: a.track, Shows: a.shows, Prompt: a.Prompt}
+		}
+		a.life = a.Liveness.Observe(o, claim)
+	}
+	switch {
+	case a.life == liveness.Failed:
+		return false
+	case a.match.Passes():
+		return !a.granted()
+	}
+	covered := a.leastFlaw == capture.TooDark && o.Time.Sub(a.began) >= darkAfter
+	return !a.viewer.Exhausted() && !covered
+}
+
+func (a *Attempt) advise(o capture.Observation) {
 	if !a.started {
 		a.started, a.began, a.usable = true, o.Time, o.Time
 	}
@@ -64,20 +112,38 @@ func (a *Attempt) Observe(o capture.Observation) (more bool) {
 	if flaw == capture.Flawless {
 		a.usable = o.Time
 	} else if o.Time.Sub(a.usable) >= adviceAfter {
-		a.prompt(api.Prompt{Text: flaw.Advice()})
+		a.Prompt(api.Prompt{Text: flaw.Advice()})
 	}
-	if a.viewer.Observe(o) {
+}
+
+func (a *Attempt) matchFace(o capture.Observation) {
+	if o.Face == nil || o.Face.Track != a.track {
+		a.match = NoMatch
+	}
+	if a.match.Passes() {
+		a.viewer.Skip(o)
+	} else if a.viewer.Observe(o) {
 		a.look()
+		a.track = o.Face.Track
 	}
-	covered := a.leastFlaw == capture.TooDark && o.Time.Sub(a.began) >= darkAfter
-	return !a.best.Passes() && !a.viewer.Exhausted() && !covered
 }
 
 func (a *Attempt) look() {
-	a.judge.Look(a.viewer.Window())
-	if match := a.question(a.judge); match.Margin > a.best.Margin {
-		a.best = match
+	a.judge.Look(a.viewer)
+	if a.match = a.Question(a.judge); a.match.Margin > a.best.Margin {
+		a.best = a.match
 	}
+}
+
+// shows reports whether one frame is of the person who matched.
+func (a *Attempt) shows(face *capture.Face) bool {
+	embedding := a.Models.Embedder.Embed(face.Crop)
+	embedding = embedding.Unit()
+	return embedding.Cosine(&a.match.Profile.Embedding) >= minLikeness
+}
+
+func (a *Attempt) granted() bool {
+	return a.match.Passes() && (a.Liveness == nil || a.life == liveness.Alive && !a.viewer.stills)
 }
 
 // Finish ends the attempt.
@@ -85,17 +151,16 @@ func (a *Attempt) Finish() Outcome {
 	if a.viewer.Finish() {
 		a.look()
 	}
-	return Outcome{a.reason(), a.best, a.viewer.Frames()}
-}
-
-func (a *Attempt) reason() api.Reason {
+	outcome := Outcome{api.NoFace, a.best, a.viewer.Frames()}
 	switch {
+	case a.granted():
+		outcome.Reason, outcome.Match = api.Match, a.match
 	case a.best.Passes():
-		return api.Match
+		outcome.Reason = api.NotLive
 	case a.viewer.Looks() > 0:
-		return api.NoMatch
+		outcome.Reason = api.NoMatch
 	case a.leastFlaw == capture.TooDark:
-		return api.TooDark
+		outcome.Reason = api.TooDark
 	}
-	return api.NoFace
+	return outcome
 }

@@ -1,18 +1,84 @@
 package realtime
 
-import "math"
+import (
+	_ "embed"
+	"encoding/json"
 
-// A Tail gives the score that impostors pass at a given rate.
-type Tail struct{ At1e5, PerDecade float64 }
+	"mien/config"
+	"mien/internal/api"
+	"mien/solver/score"
+)
 
-// At returns the threshold for a false-accept rate.
-func (t Tail) At(rate float64) float64 { return t.At1e5 + t.PerDecade*math.Log10(1e-5/rate) }
-
-// A Calibration holds everything that was fitted.
-type Calibration struct {
-	L1Weight, MMVWeight float64
-	Fused, Classic      Tail
+// A Rule weighs the cues of a look into one score, and says how high it must be.
+type Rule struct {
+	// The weights. A rule with no weight on the embedding never computes one.
+	Embedding, Noise, L1 float64
+	// L1Cap is the share beyond which l1 earns nothing more. A shared room or a
+	// weak background model raises impostors' shares, and must not let them in.
+	L1Cap float64
+	// MMV is its weight in Rank.
+	MMV float64
+	// Impostors are the scores of one look at somebody else.
+	Impostors score.Tail
+	// Looks is how much an impostor gains by all the looks of an attempt on video.
+	Looks float64
 }
 
+// A Calibration is all that was fitted, by mien-lab fit.
+type Calibration struct {
+	Fused, Classic Rule
+	// EmbeddingAlone is what the lab compares Fused with.
+	EmbeddingAlone Rule
+}
+
+//go:embed calibration.json
+var calibrationFile []byte
+
 // Shipped is the daemon's calibration.
-var Shipped = Calibration{0.02, 0.01, Tail{0.968, 0.006}, Tail{0.6, 0.1}}
+var Shipped = func() (c Calibration) {
+	if err := json.Unmarshal(calibrationFile, &c); err != nil {
+		panic(err)
+	}
+	return c
+}()
+
+// A Policy is a rule, and the ceiling on false accepts in one attempt.
+type Policy struct {
+	Rule
+	Rate float64
+}
+
+// PolicyOf returns the policy that a config asks for.
+func PolicyOf(c config.Config) Policy {
+	if c.Method == config.Classic {
+		return Policy{Shipped.Classic, c.FalseAcceptRate}
+	}
+	return Policy{Shipped.Fused, c.FalseAcceptRate}
+}
+
+func (r Rule) embeds() bool { return r.Embedding != 0 }
+
+// Score weighs the cues.
+func (r Rule) Score(s api.Scores) float64 {
+	return r.Embedding*s.Embedding + r.Noise*s.Noise + r.L1*min(s.L1, r.L1Cap)
+}
+
+// Rank orders the people on a shortlist. Only here does MMV count: a stranger,
+// too, gets a large share in a small gallery.
+func (r Rule) Rank(s api.Scores) float64 { return r.Score(s) + r.MMV*s.MMV }
+
+// safetyFactor is the margin between the fitted rate and the ceiling.
+const safetyFactor = 1.25
+
+func (r Rule) threshold(rate float64, video bool) float64 {
+	threshold := r.Impostors.Threshold(rate / safetyFactor)
+	if video {
+		threshold += r.Looks
+	}
+	return threshold
+}
+
+// noise is how far the means of so few embeddings stray from the true ones.
+// That lowers everybody's cosine, an impostor's too, so one threshold would be
+// lax for a person who is enrolled well. The cap keeps poor evidence from earning much.
+func noise(seen, enrolled int) float64 { return min(1/float64(seen)+1/float64(enrolled), 1) }

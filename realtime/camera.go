@@ -78,7 +78,7 @@ func (c *Camera) Watch(ctx context.Context, observe func(capture.Observation) (m
 			return c.note(silence)
 		case <-ctx.Done():
 			switch {
-			case !errors.Is(ctx.Err(), context.DeadlineExceeded):
+			case !errors.Is(context.Cause(ctx), context.DeadlineExceeded):
 				return ctx.Err()
 			case !seen:
 				return c.note(ErrStalled)

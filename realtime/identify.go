@@ -2,105 +2,78 @@ package realtime
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
-	"mien/config"
 	"mien/enroll"
 	"mien/solver/mmv"
 	"mien/solver/vec"
 )
 
-const (
-	shortlistSize = 10
-	// minLead is how far a winner must be ahead of another who passes too.
-	minLead = 0.01
-)
+// minLead is how far a winner must be ahead of the runner-up.
+const minLead = 0.005
 
-// People are everybody whom an attempt may name.
-type People struct {
-	Roster enroll.Roster
-	// Profile returns nil for a person whose record cannot be had.
-	Profile func(name string) *enroll.Profile
-}
+// Profiles returns a person's profile, or nil if their record cannot be had.
+type Profiles func(name string) *enroll.Profile
 
-// Identify returns the best match among all people. It passes only if it
-// would as a claim, at a threshold that tightens with their number.
-func (j *Judge) Identify(people People) Match {
-	candidates := j.shortlist(people)
-	if len(candidates) == 0 {
+// Identify returns the best match among everybody. It passes only if it would
+// as a claim, at a threshold that tightens with their number.
+func (j *Judge) Identify(profiles Profiles) Match {
+	matches := j.Shortlist(profiles)
+	if len(matches) == 0 {
 		return NoMatch
 	}
-	atoms := make([]vec.Matrix, len(candidates))
-	for i, candidate := range candidates {
-		atoms[i] = candidate.Coordinates
+	if !j.policy.embeds() { // MMV alone picks the winner
+		matches = []Match{slices.MaxFunc(matches, func(a, b Match) int { return cmp.Compare(a.MMV, b.MMV) })}
+		if matches[0].MMV == 0 {
+			return NoMatch
+		}
 	}
-	shares := JointShares(atoms, j.model.Coordinates(j.window.Patches()))
-	rate := j.rate / float64(len(people.Roster))
-	if j.method == config.Classic {
-		return j.identifyClassic(candidates, shares, rate)
+	for i, m := range matches {
+		matches[i] = j.weigh(m.Profile, j.policy.Rate/tightening(len(j.roster)))
+		matches[i].MMV = m.MMV
 	}
-
-	matches := make([]Match, len(candidates))
-	for i, candidate := range candidates {
-		matches[i] = j.verify(candidate, rate)
-		matches[i].MMV = shares[i]
-	}
-	rank := func(m Match) float64 { return m.Margin + j.calibration.MMVWeight*m.MMV }
-	slices.SortFunc(matches, func(a, b Match) int { return cmp.Compare(rank(b), rank(a)) })
+	slices.SortFunc(matches, func(a, b Match) int { return cmp.Compare(j.policy.Rank(b.Scores), j.policy.Rank(a.Scores)) })
 	winner := matches[0]
 	if len(matches) > 1 {
-		winner.Margin = min(winner.Margin, rank(winner)-rank(matches[1])-minLead)
+		winner.Margin = min(winner.Margin, j.policy.Rank(winner.Scores)-j.policy.Rank(matches[1].Scores)-minLead)
 	}
 	return winner
 }
 
-func (j *Judge) identifyClassic(candidates []*enroll.Profile, shares []float64, rate float64) Match {
-	best := slices.Max(shares)
-	if !(best > 0) {
-		return NoMatch
-	}
-	winner := j.verify(candidates[slices.Index(shares, best)], rate)
-	winner.MMV = best
-	return winner
-}
+// tightening divides the rate for each comparison. Dividing it by the number of
+// people would refuse half of them in a gallery of 200, so the rate against the
+// whole gallery may grow with it, to at most 50 times the ceiling.
+func tightening(people int) float64 { return max(math.Pow(float64(people), 0.25), float64(people)/50) }
 
-// shortlist returns those nearest by embedding. The classic method has none, and takes everybody.
-func (j *Judge) shortlist(people People) (candidates []*enroll.Profile) {
-	entries := people.Roster
-	if j.method != config.Classic {
+// Shortlist returns those nearest by embedding, or everybody if there is none,
+// each with their share of the MMV solution.
+func (j *Judge) Shortlist(profiles Profiles) (matches []Match) {
+	entries := j.roster
+	if j.policy.embeds() {
 		entries = nil
-		for _, near := range people.Roster.Nearest(&j.embedding, shortlistSize) {
+		for _, near := range j.nearest {
 			entries = append(entries, near.Entry)
 		}
 	}
+	var atoms []vec.Matrix
 	for _, entry := range entries {
-		if profile := people.Profile(entry.Name); profile != nil && !profile.Expired(time.Now()) {
-			candidates = append(candidates, profile)
+		if profile := profiles(entry.Name); profile != nil && !profile.Expired(time.Now()) {
+			matches, atoms = append(matches, Match{Profile: profile}), append(atoms, profile.Coordinates)
 		}
 	}
-	return candidates
+	if len(matches) == 0 {
+		return nil
+	}
+	classes := mmv.NewClasses(atoms)
+	frames := j.model.Coordinates(j.window.Patches())
+	for i, share := range classes.Shares(frames, classes.Solve(frames, LambdaPerFrame*float64(frames.Rows))) {
+		matches[i].MMV = share
+	}
+	return matches
 }
 
-// lambdaPerFrame is the price of an atom in MMV. It grows with the frames, or
+// LambdaPerFrame is the price of an atom in MMV. It grows with the frames, or
 // no atom would be worth it on a short window.
-const lambdaPerFrame = 0.01
-
-// JointShares represents frames by the atoms of several people at once, and
-// returns for each person one less the residual that their atoms leave.
-func JointShares(people []vec.Matrix, frames vec.Matrix) []float64 {
-	var atoms vec.Matrix
-	var personOf []int
-	for person, own := range people {
-		for i := range own.Rows {
-			atoms.Append(own.Row(i))
-			personOf = append(personOf, person)
-		}
-	}
-	dictionary := mmv.NewDictionary(atoms)
-	shares := dictionary.Residuals(frames, dictionary.Solve(frames, lambdaPerFrame*float64(frames.Rows)), personOf, len(people))
-	for i, residual := range shares {
-		shares[i] = max(1-residual, 0)
-	}
-	return shares
-}
+const LambdaPerFrame = 0.01

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"mien/capture"
-	"mien/config"
 	"mien/enroll"
 	"mien/enroll/background"
 	"mien/internal/api"
@@ -12,20 +11,28 @@ import (
 )
 
 // Epsilon is the share of a supervector that the l1 solution may leave unexplained.
-const Epsilon = 0.8
+const Epsilon = 0.7
+
+const (
+	shortlistSize = 10
+	// twins is the cosine from which two records are of one face, and so no rivals.
+	twins = 0.98
+)
 
 // A Judge compares a window with people. It serves one attempt, and starts
 // each l1 solution from its last.
 type Judge struct {
-	method      config.Method
-	rate        float64 // the ceiling on false accepts
-	calibration Calibration
-	model       *background.Model
-	solver      *l1.Solver
+	policy Policy
+	model  *background.Model
+	roster enroll.Roster
+	solver *l1.Solver
 
 	// What the present look knows of the window.
 	window      *Window
+	video       bool
 	embedding   capture.Embedding
+	embeddings  int
+	nearest     []enroll.Neighbour
 	supervector []float32 // nil until it is needed
 }
 
@@ -42,33 +49,44 @@ var NoMatch = Match{Scores: api.Scores{Margin: math.Inf(-1)}}
 // Passes reports whether the match is good enough for a grant. A NaN is not.
 func (m Match) Passes() bool { return m.Profile != nil && m.Margin > 0 }
 
-// NewJudge returns a judge by the config's method and false-accept rate.
-func NewJudge(c config.Config, model *background.Model) *Judge {
-	return &Judge{method: c.Method, rate: c.FalseAcceptRate, calibration: Shipped, model: model}
+// NewJudge returns a judge for a gallery.
+func NewJudge(policy Policy, model *background.Model, roster enroll.Roster) *Judge {
+	return &Judge{policy: policy, model: model, roster: roster}
 }
 
-// Look turns the judge to a window, as it is now.
-func (j *Judge) Look(w *Window) {
-	j.window, j.supervector = w, nil
-	j.embedding, _ = w.Embedding()
+// Look turns the judge to a viewer's window, as it is now.
+func (j *Judge) Look(v *Viewer) {
+	j.window, j.video, j.supervector = v.window, !v.stills, nil
+	if j.policy.embeds() {
+		j.embedding, j.embeddings = v.window.Embedding()
+		j.nearest = j.roster.Nearest(&j.embedding, shortlistSize)
+	}
 }
 
 // Verify scores a claim.
-func (j *Judge) Verify(claim *enroll.Profile) Match { return j.verify(claim, j.rate) }
+func (j *Judge) Verify(claim *enroll.Profile) Match {
+	m := j.weigh(claim, j.policy.Rate)
+	// The likeliest impostors are kin, and kin are often enrolled too.
+	for _, rival := range j.nearest {
+		if rival.Name != claim.Name && rival.Embedding.Cosine(&claim.Embedding) < twins {
+			m.Margin = min(m.Margin, m.Embedding-rival.Cosine)
+			break
+		}
+	}
+	return m
+}
 
-func (j *Judge) verify(claim *enroll.Profile, rate float64) Match {
+func (j *Judge) weigh(claim *enroll.Profile, rate float64) Match {
 	m := Match{Profile: claim}
-	if j.method == config.Classic {
-		m.L1 = j.sparseShare(claim)
-		m.Margin = m.L1 - j.calibration.Classic.At(rate)
-		return m
+	if j.policy.embeds() {
+		m.Embedding, m.Noise = j.embedding.Cosine(&claim.Embedding), noise(j.embeddings, claim.Samples)
 	}
-	m.Embedding = j.embedding.Cosine(&claim.Embedding)
-	m.Margin = m.Embedding - j.calibration.Fused.At(rate)
-	if m.Margin > -j.calibration.L1Weight { // else no share could make up for the embedding
+	threshold := j.policy.threshold(rate, j.video)
+	// The l1 solution is worth its time only if the largest share would tip the scale.
+	if !j.policy.embeds() || j.policy.L1 > 0 && j.policy.Score(m.Scores)+j.policy.L1*j.policy.L1Cap > threshold {
 		m.L1 = j.sparseShare(claim)
-		m.Margin += j.calibration.L1Weight * m.L1
 	}
+	m.Margin = j.policy.Score(m.Scores) - threshold
 	return m
 }
 

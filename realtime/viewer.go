@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/config"
 	"mien/enroll"
 )
 
@@ -13,9 +12,8 @@ const (
 	minFrames     = 5
 	minEmbeddings = 3
 	// Embeddings cost most, and neighbouring frames add little. The first few
-	// come from every other frame, and later ones this far apart.
-	embedEvery = 200 * time.Millisecond
-	lookEvery  = 400 * time.Millisecond
+	// come from every other frame, and then there is one for each look.
+	lookEvery = 380 * time.Millisecond
 	// MaxLooks caps an impostor's chances within one attempt.
 	MaxLooks = 12
 	// minKinship is the least cosine of a frame to a window of the same face.
@@ -25,19 +23,19 @@ const (
 // A Viewer keeps the window of an attempt, and decides when it is worth a look.
 type Viewer struct {
 	window   *Window
-	embedder capture.Embedder // nil if the method needs none
+	embedder capture.Embedder // nil if the policy needs none
 
-	track            uint64
-	stills           bool
-	frames, looks    int
-	embeddings       int
-	embedded, looked time.Time
+	track         uint64
+	stills        bool
+	frames, looks int
+	embeddings    int
+	looked        time.Time
 }
 
-// NewViewer returns a viewer that gathers what the method needs.
-func NewViewer(method config.Method, models enroll.Models) *Viewer {
+// NewViewer returns a viewer that gathers what the policy needs.
+func NewViewer(policy Policy, models enroll.Models) *Viewer {
 	v := &Viewer{window: NewWindow(models.Background.UBM)}
-	if method != config.Classic {
+	if policy.embeds() {
 		v.embedder = models.Embedder
 	}
 	return v
@@ -55,22 +53,32 @@ func (v *Viewer) Observe(o capture.Observation) (look bool) {
 		v.track, v.stills = o.Face.Track, o.Still
 	}
 	if o.Still {
-		v.addPicture(o.Face.Crop)
+		v.addPicture(o.Face)
 		return false
 	}
 	v.addFrame(o)
-	if !v.ready() || v.Exhausted() || v.looks > 0 && o.Time.Sub(v.looked).Abs() < lookEvery {
+	if !v.ready() || v.Exhausted() || v.looks > 0 && !v.due(o.Time) {
 		return false
 	}
 	v.looks, v.looked = v.looks+1, o.Time
 	return true
 }
 
+// Skip counts a frame that no look needs.
+func (v *Viewer) Skip(o capture.Observation) {
+	if !o.Repeat && o.Flaw() == capture.Flawless {
+		v.frames++
+	}
+}
+
 func (v *Viewer) addFrame(o capture.Observation) {
 	// A face and its mirror image, shifted differently from frame to frame.
 	views := []*capture.Patch{o.Face.Crop.View(2 * v.frames), o.Face.Crop.View(2*v.frames + 1)}
 	mean, count := v.window.Embedding()
-	due := o.Time.Sub(v.embedded) >= embedEvery || count < minEmbeddings && v.window.Len()%2 == 0
+	due := v.due(o.Time)
+	if count < minEmbeddings {
+		due = v.window.Len()%2 == 0
+	}
 	if v.embedder == nil || !due {
 		v.window.Add(nil, views...)
 		return
@@ -82,20 +90,23 @@ func (v *Viewer) addFrame(o capture.Observation) {
 	}
 	embedding := v.embedder.Embed(crop)
 	embedding = embedding.Unit()
-	v.embeddings, v.embedded = v.embeddings+1, o.Time
-	if count > 0 && embedding.Cosine(&mean) < minKinship {
+	kinship := embedding.Cosine(&mean)
+	v.embeddings++
+	if count > 0 && kinship < minKinship {
 		v.window.Clear() // the track has slid onto another face
 	}
-	v.window.Add(&embedding, views...)
+	v.window.Add(embedding.Scaled(o.Face.Quality()), views...)
 }
 
-func (v *Viewer) addPicture(crop capture.Crop) {
+func (v *Viewer) addPicture(face *capture.Face) {
 	var embedding *capture.Embedding
 	if v.embedder != nil {
-		embedding = new(capture.EmbedPicture(v.embedder, crop))
+		embedding = new(capture.EmbedPicture(v.embedder, face.Crop)).Scaled(face.Quality())
 	}
-	v.window.Add(embedding, crop.AllViews()...)
+	v.window.Add(embedding, face.Crop.AllViews()...)
 }
+
+func (v *Viewer) due(now time.Time) bool { return now.Sub(v.looked).Abs() >= lookEvery }
 
 func (v *Viewer) ready() bool {
 	_, embeddings := v.window.Embedding()

@@ -11,6 +11,8 @@ import (
 
 type attemptFlags struct {
 	footageFlags `embed:""`
+	Liveness     api.Liveness `enum:"challenge,passive," default:"" placeholder:"challenge|passive" help:"challenge, the default at a camera, asks for head turns. passive looks for speech or a blink, and a replayed video passes it."`
+	SkipLiveness bool         `help:"Only match the face. Needs --from."`
 }
 
 type verifyCommand struct {
@@ -39,7 +41,11 @@ func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api
 	if err != nil {
 		return err
 	}
-	verdict, err := ask(ctx, api.Attempt{Name: name, Camera: f.Camera}, files...)
+	request := api.Attempt{Name: name, Camera: f.Camera, Liveness: f.Liveness, SkipLiveness: f.SkipLiveness}
+	if err := request.Settle(len(files) > 0); err != nil {
+		return err
+	}
+	verdict, err := ask(ctx, request, files...)
 	if errors.Is(err, api.ErrNoDaemon) {
 		verdict = api.NewVerdict(api.NoDaemon, name)
 		verdict.Detail = err.Error()

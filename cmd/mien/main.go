@@ -24,6 +24,7 @@ type commandLine struct {
 	Identify identifyCommand `cmd:"" help:"Say who is in front of the camera, if anyone."`
 	List     listCommand     `cmd:"" help:"List who is enrolled."`
 	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
+	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
 	Watch    watchCommand    `cmd:"" help:"Print prompts, verdicts and changes as they happen."`
 }

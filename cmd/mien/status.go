@@ -32,6 +32,9 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			}
 			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, c.Source, cmp.Or(c.Fault, state))
 		}
+		for _, lock := range s.Locks {
+			fmt.Fprintf(w, "locked\t%s, until %s\n", describeTarget(lock.Target), lock.Until.Local().Format(time.TimeOnly))
+		}
 		for _, fault := range s.Faults {
 			fmt.Fprintf(w, "FAULT\t%s\n", fault)
 		}

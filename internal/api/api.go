@@ -31,32 +31,12 @@ const (
 	MaxTimeout     = 30 * time.Second
 )
 
-// An Attempt asks whether a person, or anybody who is enrolled, is in view.
-type Attempt struct {
-	// Name is the claim, and empty when identifying.
-	Name string `json:"name,omitempty"`
-	// Camera defaults to the first one.
-	Camera string `json:"camera,omitempty"`
-}
-
 // An Enrolment asks to add faces to a person, who may be new.
 type Enrolment struct {
 	Name   string `json:"name"`
 	Camera string `json:"camera,omitempty"`
 	// Force allows a face that is enrolled under another name.
 	Force bool `json:"force,omitempty"`
-}
-
-// A Prompt tells the person at the camera what to do.
-type Prompt struct {
-	Text string `json:"text"`
-	// Progress runs from 0 to 1 during an enrolment.
-	Progress float64 `json:"progress,omitempty"`
-}
-
-// A Notice is a line that comes before the reply in a Stream.
-type Notice struct {
-	Prompt *Prompt `json:"prompt"`
 }
 
 // A Person is somebody who has a record.
@@ -85,6 +65,7 @@ type Status struct {
 	// Rebuilding counts the people whose templates have yet to follow a new model.
 	Rebuilding int            `json:"rebuilding"`
 	Cameras    []CameraStatus `json:"cameras"`
+	Locks      []Lock         `json:"locks"`
 	// Faults says what is wrong with which file.
 	Faults []string `json:"faults"`
 }
@@ -122,6 +103,8 @@ const (
 	Decided  EventKind = "verdict"
 	Enrolled EventKind = "enrolled"
 	Removed  EventKind = "removed"
+	Locked   EventKind = "locked"
+	Unlocked EventKind = "unlocked"
 	Reloaded EventKind = "reloaded"
 	Faulted  EventKind = "fault"
 )

@@ -45,6 +45,11 @@ func (c *Client) Enroll(ctx context.Context, e Enrolment, files ...string) (Pers
 	return post[Person](ctx, c, "enroll", e, files)
 }
 
+// Unlock lifts a lock.
+func (c *Client) Unlock(ctx context.Context, t Target) (Target, error) {
+	return post[Target](ctx, c, "unlock", t, nil)
+}
+
 // People lists everybody.
 func (c *Client) People(ctx context.Context) ([]Person, error) {
 	return call[[]Person](ctx, c, http.MethodGet, "people", body{})

@@ -63,6 +63,23 @@ paths:
                   - $ref: "#/components/schemas/Person"
                   - $ref: "#/components/schemas/Error"
         default: {$ref: "#/components/responses/Error"}
+  /v1/unlock:
+    post:
+      operationId: unlock
+      summary: Lift the lock on a name, or on identifying at a camera
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Target"}
+      responses:
+        "200":
+          description: The target is not locked, whether or not it was.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Target"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/people:
     get:
       operationId: listPeople
@@ -168,6 +185,30 @@ components:
       properties:
         name: {type: string, description: The claim. Verify needs it and identify refuses it.}
         camera: {type: string, description: Defaults to the first camera.}
+        liveness: {$ref: "#/components/schemas/Liveness"}
+        skip_liveness: {type: boolean, description: Only with files.}
+    Liveness:
+      type: string
+      description: The default is challenge at a camera, and passive on files.
+      enum: [challenge, passive]
+    Action:
+      type: string
+      description: What a liveness check asks for. Left and right are the person's.
+      enum: [say_hello, turn_left, turn_right, look_up, look_down]
+    Target:
+      type: object
+      description: A name, or else the attempts without a name at one camera.
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        camera: {type: string}
+    Lock:
+      type: object
+      required: [until]
+      properties:
+        name: {type: string}
+        camera: {type: string}
+        until: {type: string, format: date-time}
     Enrolment:
       type: object
       additionalProperties: false
@@ -186,13 +227,14 @@ components:
       required: [text]
       properties:
         text: {type: string, description: What the person at the camera should do.}
-        progress: {type: number, minimum: 0, maximum: 1, description: Of an enrolment.}
+        progress: {type: number, minimum: 0, maximum: 1, description: Of an enrolment or a challenge.}
+        action: {$ref: "#/components/schemas/Action"}
     Result:
       type: string
       enum: [granted, denied, unavailable]
     Reason:
       type: string
-      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, locked_out, too_dark, no_camera, no_daemon]
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, locked_out, too_dark, no_camera, busy, no_daemon]
     Verdict:
       type: object
       required: [result, reason, person, frames, elapsed_ms]
@@ -229,7 +271,7 @@ components:
         fault: {type: string, description: Why the record cannot be read.}
     Status:
       type: object
-      required: [version, method, false_accept_rate, background, people, rebuilding, cameras, faults]
+      required: [version, method, false_accept_rate, background, people, rebuilding, cameras, locks, faults]
       properties:
         version: {type: string}
         method: {type: string, enum: [fused, classic]}
@@ -239,6 +281,7 @@ components:
         people: {type: integer}
         rebuilding: {type: integer, description: People whose templates have yet to follow a new model.}
         cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
+        locks: {type: array, items: {$ref: "#/components/schemas/Lock"}}
         faults: {type: array, items: {type: string}}
     CameraStatus:
       type: object
@@ -250,7 +293,7 @@ components:
         fault: {type: string, description: What went wrong since the last frame.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, enrolled, removed, reloaded, fault]
+      enum: [watching, prompt, verdict, enrolled, removed, locked, unlocked, reloaded, fault]
     Event:
       type: object
       required: [time, event]

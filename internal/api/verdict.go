@@ -25,6 +25,7 @@ const (
 	LockedOut   Reason = "locked_out"
 	TooDark     Reason = "too_dark"
 	NoCamera    Reason = "no_camera"
+	Busy        Reason = "busy"
 	NoDaemon    Reason = "no_daemon"
 )
 
@@ -33,7 +34,7 @@ func (r Reason) Result() Result {
 	switch r {
 	case Match:
 		return Granted
-	case TooDark, NoCamera, NoDaemon:
+	case TooDark, NoCamera, Busy, NoDaemon:
 		return Unavailable
 	default:
 		return Denied
@@ -64,6 +65,8 @@ type Scores struct {
 	Margin float64 `json:"margin"`
 	// Embedding is the cosine between the mean embeddings of window and person.
 	Embedding float64 `json:"embedding"`
+	// Noise is 1/n for the embeddings in each mean, summed, and at most 1.
+	Noise float64 `json:"noise"`
 	// L1 is the person's share of the sparse representation.
 	L1 float64 `json:"l1"`
 	// MMV is the share of the frames that the person explains, when identifying.

@@ -8,55 +8,71 @@ import (
 	"mien/enroll"
 	"mien/internal/api"
 	"mien/realtime"
+	"mien/realtime/liveness"
 )
 
 // Attempt verifies the request's name, or identifies if it has none. An error
 // means that the request was wrong or given up; all else ends in a verdict.
 func (d *Daemon) Attempt(ctx context.Context, call Call, request api.Attempt) (api.Verdict, error) {
-	began, s := time.Now(), d.snapshot.Load()
+	began, s, dryRun := time.Now(), d.snapshot.Load(), len(call.Uploads) > 0
+	if err := request.Settle(dryRun); err != nil {
+		return api.Verdict{}, err
+	}
 	f, err := d.footage(s, call, request.Camera)
 	if err != nil {
 		return api.Verdict{}, err
 	}
-	verdict, err := d.decide(ctx, s, f, request)
+	decide := d.decide
+	if f.camera != nil {
+		decide = d.decideGuarded
+	}
+	verdict, err := decide(ctx, s, f, request)
 	if err != nil {
 		return api.Verdict{}, err
 	}
 	verdict.ElapsedMS = time.Since(began).Milliseconds()
-	f.publish(api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: len(call.Uploads) > 0, Verdict: new(verdict)})
+	f.publish(api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: dryRun, Verdict: new(verdict)})
 	return verdict, nil
 }
 
+// decide returns the verdict so far even if the caller gives up.
 func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request api.Attempt) (api.Verdict, error) {
-	question, err := d.question(s, request.Name)
-	if err != nil {
+	terms := realtime.Terms{
+		Policy: realtime.PolicyOf(s.config), Models: enroll.Models{Embedder: d.setup.Embedder, Background: s.model},
+		Roster: d.gallery.Roster(), Timeout: s.config.Timeout.Duration, Prompt: f.prompt,
+	}
+	var err error
+	if terms.Question, err = d.question(s, request.Name); err != nil {
 		return refusal(request.Name, err), nil
 	}
-	attempt := realtime.NewAttempt(s.config, enroll.Models{Embedder: d.setup.Embedder, Background: s.model}, question, f.prompt)
-	err = f.watch(ctx, s.config.Timeout.Duration, attempt.Observe)
+	if !request.SkipLiveness {
+		terms.Liveness = liveness.New(request.Liveness)
+	}
+	attempt := realtime.NewAttempt(terms)
+	err = f.watch(ctx, attempt.Limit, attempt.Observe)
 	if _, ofCamera := errors.AsType[cameraFault](err); ofCamera {
 		return refusal(request.Name, err), nil
-	} else if err != nil {
-		return api.Verdict{}, err
 	}
+	return d.verdict(request.Name, attempt.Finish()), err
+}
 
-	outcome := attempt.Finish()
-	verdict, matched := api.NewVerdict(outcome.Reason, request.Name), outcome.Match.Profile
+func (d *Daemon) verdict(claim string, outcome realtime.Outcome) api.Verdict {
+	verdict, matched := api.NewVerdict(outcome.Reason, claim), outcome.Match.Profile
 	if outcome.Reason == api.Match {
 		verdict.Person = matched.Name
 		if err := d.gallery.Confirm(matched); err != nil {
-			verdict = refusal(request.Name, err)
+			verdict = refusal(claim, err)
 		}
 	}
 	if verdict.Frames = outcome.Frames; matched != nil {
 		verdict.Scores = &outcome.Match.Scores
 	}
-	return verdict, nil
+	return verdict
 }
 
 func (d *Daemon) question(s *snapshot, name string) (realtime.Question, error) {
 	if name == "" {
-		return realtime.Anyone(d.people(s)), nil
+		return realtime.Anyone(d.profiles(s)), nil
 	}
 	claim, err := d.gallery.Profile(name, s.model)
 	if err == nil && claim.Expired(time.Now()) {
@@ -65,15 +81,15 @@ func (d *Daemon) question(s *snapshot, name string) (realtime.Question, error) {
 	return realtime.Claim(claim), err
 }
 
-// people reads each record at most once in an attempt.
-func (d *Daemon) people(s *snapshot) realtime.People {
+// profiles reads each record at most once in an attempt.
+func (d *Daemon) profiles(s *snapshot) realtime.Profiles {
 	read := map[string]*enroll.Profile{}
-	return realtime.People{Roster: d.gallery.Roster(), Profile: func(name string) *enroll.Profile {
+	return func(name string) *enroll.Profile {
 		if _, done := read[name]; !done {
 			read[name], _ = d.gallery.Profile(name, s.model)
 		}
 		return read[name]
-	}}
+	}
 }
 
 // refusal is the verdict when something other than the face stands in the way.

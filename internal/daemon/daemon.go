@@ -18,6 +18,7 @@ import (
 	"mien/enroll"
 	"mien/enroll/background"
 	"mien/internal/watch"
+	"mien/realtime"
 )
 
 // Setup is what a daemon starts from.
@@ -41,6 +42,9 @@ type Daemon struct {
 	gallery *enroll.Gallery
 	folders *watch.Folders
 	events  events
+	lockout *realtime.Lockout
+	// challenging holds the sources at which a challenge is under way.
+	challenging sync.Map
 
 	reloading sync.Mutex // held while the next snapshot is made
 	snapshot  atomic.Pointer[snapshot]
@@ -101,6 +105,7 @@ func (d *Daemon) openState(dir string) (err error) {
 	if err != nil {
 		return err
 	}
+	d.openLockout(dir)
 	d.gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
 	return err
 }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -75,12 +76,8 @@ func record(event api.Event) {
 		v := event.Verdict
 		add("detail", v.Detail)
 		slog.Info("Verdict", append(fields, "result", v.Result, "reason", v.Reason, "frames", v.Frames, "elapsed_ms", v.ElapsedMS, "dry_run", event.DryRun)...)
-	case api.Enrolled:
-		slog.Info("Enrolled", fields...)
-	case api.Removed:
-		slog.Info("Removed", fields...)
-	case api.Reloaded:
-		slog.Info("Reloaded", fields...)
+	case api.Enrolled, api.Removed, api.Locked, api.Unlocked, api.Reloaded:
+		slog.Info(strings.ToUpper(string(event.Kind[:1]))+string(event.Kind[1:]), fields...)
 	case api.Faulted:
 		slog.Error("Fault", fields...)
 	}

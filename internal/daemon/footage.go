@@ -72,28 +72,34 @@ func (c cameraFault) unavailable() *api.Error {
 	return &api.Error{Message: c.Error(), Status: http.StatusServiceUnavailable}
 }
 
-// watch passes on at most limit of the camera, or of each upload.
-func (f *footage) watch(ctx context.Context, limit time.Duration, observe func(capture.Observation) (more bool)) error {
+// watch passes on at most limit of the camera, or of each upload. The limit may grow meanwhile.
+func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) (more bool)) error {
 	if len(f.Uploads) > 0 {
 		return f.watchUploads(ctx, limit, observe)
 	}
 	if f.camera == nil {
 		return cameraFault{errors.New("no camera is configured")}
 	}
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	if err := f.camera.Watch(limited, observe); err != nil && ctx.Err() == nil {
+	limited, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	began, deadline := time.Now(), time.AfterFunc(limit(), func() { cancel(context.DeadlineExceeded) })
+	defer deadline.Stop()
+	err := f.camera.Watch(limited, func(o capture.Observation) bool {
+		defer func() { deadline.Reset(limit() - time.Since(began)) }()
+		return observe(o)
+	})
+	if err != nil && ctx.Err() == nil {
 		return cameraFault{fmt.Errorf("camera %s (%s): %w", f.camera.settings.Name, f.camera.settings.Shown(), err)}
 	}
 	return ctx.Err()
 }
 
-func (f *footage) watchUploads(ctx context.Context, limit time.Duration, observe func(capture.Observation) bool) error {
+func (f *footage) watchUploads(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) bool) error {
 	more := true
 	for _, upload := range f.Uploads {
 		err := f.daemon.setup.Vision.WatchFile(upload.Path, func(o capture.Observation) bool {
 			more = ctx.Err() == nil && observe(o)
-			return more && o.Time.Sub(time.Time{}) < limit
+			return more && o.Time.Sub(time.Time{}) < limit()
 		})
 		if err != nil {
 			return api.Invalid(fmt.Errorf("%q: %w", upload.Name, err))

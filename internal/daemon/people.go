@@ -10,12 +10,6 @@ import (
 	"mien/internal/api"
 )
 
-// How much footage an enrolment looks at.
-const (
-	sittingAtCamera = 20 * time.Second
-	sittingPerFile  = time.Minute
-)
-
 // Enroll adds faces to a person, who may be new.
 func (d *Daemon) Enroll(ctx context.Context, call Call, request api.Enrolment) (api.Person, error) {
 	f, err := d.footage(d.snapshot.Load(), call, request.Camera)
@@ -38,12 +32,12 @@ func (d *Daemon) Enroll(ctx context.Context, call Call, request api.Enrolment) (
 }
 
 func (d *Daemon) sit(ctx context.Context, f *footage) ([]enroll.Sample, error) {
-	limit, atCamera := sittingPerFile, len(f.Uploads) == 0
+	limit, atCamera := enroll.FileLimit, len(f.Uploads) == 0
 	if atCamera {
-		limit = sittingAtCamera
+		limit = enroll.CameraLimit
 	}
 	var sitting enroll.Sitting
-	err := f.watch(ctx, limit, func(o capture.Observation) bool {
+	err := f.watch(ctx, func() time.Duration { return limit }, func(o capture.Observation) bool {
 		advice := sitting.Observe(o)
 		f.prompt(api.Prompt{Text: advice, Progress: sitting.Progress()})
 		return !atCamera || sitting.Progress() < 1
@@ -59,6 +53,7 @@ func (d *Daemon) Remove(by, name string) error {
 	if err := d.gallery.Remove(name); err != nil {
 		return err
 	}
+	d.lockout.Lift(api.Target{Name: name})
 	d.events.publish(api.Event{Kind: api.Removed, By: by, Person: name})
 	return nil
 }

@@ -9,7 +9,7 @@ func (d *Daemon) Status() api.Status {
 		Version: api.Version, Method: string(s.config.Method), FalseAcceptRate: s.config.FalseAcceptRate,
 		Background: s.model.Fingerprint, BackgroundFile: s.modelFile,
 		People: len(roster), Rebuilding: len(roster.Stale(s.model)),
-		Cameras: []api.CameraStatus{}, Faults: []string{},
+		Cameras: []api.CameraStatus{}, Locks: d.lockout.Locks(), Faults: []string{},
 	}
 	for _, c := range s.cameras {
 		open, fault := c.Health()

@@ -78,15 +78,23 @@ func (d *daemon) curl(path string, args ...string) *process {
 	return d.client("curl", append(args, "-sS", "-w", "%{stderr}HTTP %{http_code}", "--unix-socket", d.socket(), "http://mien/v1/"+path)...)
 }
 
-// attempt runs verify or identify. Every such call passes here.
+// attempt runs verify or identify. It asks for the least liveness that there
+// is, unless the arguments name a level.
 func (d *daemon) attempt(args ...string) *process {
 	d.t.Helper()
-	return d.mien(args...)
+	switch {
+	case slices.Contains(args, "--liveness"):
+		return d.mien(args...)
+	case slices.Contains(args, "--from"):
+		return d.mien(append(args, "--skip-liveness")...)
+	}
+	return d.mien(append(args, "--liveness", "passive")...)
 }
 
 // curlAttempt is attempt through curl, on the files or else at the camera.
 func (d *daemon) curlAttempt(path string, request api.Attempt, files ...string) *process {
 	d.t.Helper()
+	request.Liveness, request.SkipLiveness = api.Passive, len(files) > 0
 	return d.curl(path, body(request, files...)...)
 }
 

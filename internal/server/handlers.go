@@ -57,6 +57,23 @@ func (x *exchange) enroll() (any, error) {
 	return x.daemon.Enroll(x.r.Context(), x.call(), request)
 }
 
+func (x *exchange) unlock() (any, error) {
+	var target api.Target
+	if err := x.read(&target); err != nil {
+		return nil, err
+	}
+	if (target.Name == "") == (target.Camera == "") {
+		return nil, api.Invalid(errors.New("unlock takes either a name or a camera"))
+	}
+	if target.Name != "" {
+		if err := clean(&target.Name); err != nil {
+			return nil, err
+		}
+	}
+	x.daemon.Unlock(x.caller.String(), target)
+	return target, nil
+}
+
 func (x *exchange) people() (any, error) { return x.daemon.People(), nil }
 
 func (x *exchange) remove() (any, error) {

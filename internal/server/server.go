@@ -33,6 +33,7 @@ var routes = []struct {
 	{"POST /v1/verify", ownAccount, (*exchange).verify},
 	{"POST /v1/identify", admins, (*exchange).identify},
 	{"POST /v1/enroll", admins, (*exchange).enroll},
+	{"POST /v1/unlock", admins, (*exchange).unlock},
 	{"GET /v1/people", admins, (*exchange).people},
 	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
 	{"GET /v1/status", admins, (*exchange).status},
