@@ -2,7 +2,6 @@ package realtime
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -31,7 +30,7 @@ func (j *Judge) Identify(profiles Profiles) Match {
 		}
 	}
 	for i, m := range matches {
-		matches[i] = j.weigh(m.Profile, j.policy.Rate/tightening(len(j.roster)))
+		matches[i] = j.weigh(m.Profile, j.policy.Rate/Shipped.Tightening.Among(len(j.roster)))
 		matches[i].MMV = m.MMV
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return cmp.Compare(j.policy.Rank(b.Scores), j.policy.Rank(a.Scores)) })
@@ -41,11 +40,6 @@ func (j *Judge) Identify(profiles Profiles) Match {
 	}
 	return winner
 }
-
-// tightening divides the rate for each comparison. Dividing it by the number of
-// people would refuse half of them in a gallery of 200, so the rate against the
-// whole gallery may grow with it, to at most 50 times the ceiling.
-func tightening(people int) float64 { return max(math.Pow(float64(people), 0.25), float64(people)/50) }
 
 // Shortlist returns those nearest by embedding, or everybody if there is none,
 // each with their share of the MMV solution.

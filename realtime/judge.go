@@ -80,8 +80,9 @@ func (j *Judge) weigh(claim *enroll.Profile, rate float64) Match {
 	m := Match{Profile: claim}
 	if j.policy.embeds() {
 		m.Embedding, m.Noise = j.embedding.Cosine(&claim.Embedding), noise(j.embeddings, claim.Samples)
+		m.Crowding = Shipped.Crowds.Around(&claim.Embedding)
 	}
-	threshold := j.policy.threshold(rate, j.video)
+	threshold := j.policy.Threshold(rate, j.video)
 	// The l1 solution is worth its time only if the largest share would tip the scale.
 	if !j.policy.embeds() || j.policy.L1 > 0 && j.policy.Score(m.Scores)+j.policy.L1*j.policy.L1Cap > threshold {
 		m.L1 = j.sparseShare(claim)

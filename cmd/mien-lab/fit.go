@@ -25,7 +25,5 @@ func (c *fitCommand) Run(l *lab.Lab) error {
 	if err != nil {
 		return err
 	}
-	out := json.NewEncoder(os.Stdout)
-	out.SetIndent("", "  ")
-	return out.Encode(calibration)
+	return json.NewEncoder(os.Stdout).Encode(calibration)
 }

@@ -67,6 +67,8 @@ type Scores struct {
 	Embedding float64 `json:"embedding"`
 	// Noise is 1/n for the embeddings in each mean, summed, and at most 1.
 	Noise float64 `json:"noise"`
+	// Crowding is the cosine that the person can expect from strangers who look like them.
+	Crowding float64 `json:"crowding"`
 	// L1 is the person's share of the sparse representation.
 	L1 float64 `json:"l1"`
 	// MMV is the share of the frames that the person explains, when identifying.

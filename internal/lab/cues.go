@@ -2,7 +2,6 @@ package lab
 
 import (
 	"path/filepath"
-	"slices"
 
 	"mien/capture"
 	"mien/enroll"
@@ -76,10 +75,10 @@ func (s cueSheet) trials() (trials []trial) {
 	return trials
 }
 
-// studioImpostors returns the false trials among people who were recorded in
-// one place, a folder for each place. The built-in model knows these people,
+// studioCues returns the trials among people who were recorded in one
+// place, a folder for each place. The built-in model knows these people,
 // so each half of them is judged by a model of the other half.
-func (l *Lab) studioImpostors(studios []string) (trials []trial, err error) {
+func (l *Lab) studioCues(studios []string) (sheets []cueSheet, err error) {
 	var halves [2][]*Protocol
 	var folders [2][]string
 	for _, studio := range studios {
@@ -108,10 +107,10 @@ func (l *Lab) studioImpostors(studios []string) (trials []trial, err error) {
 			if err != nil {
 				return nil, err
 			}
-			trials = append(trials, slices.DeleteFunc(sheet.trials(), func(t trial) bool { return t.genuine })...)
+			sheets = append(sheets, sheet)
 		}
 	}
-	return trials, nil
+	return sheets, nil
 }
 
 func (l *Lab) trainedOn(dirs []string) (*Lab, error) {

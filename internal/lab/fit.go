@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"mien/config"
 	"mien/enroll"
 	"mien/internal/api"
 	"mien/internal/parallel"
@@ -16,40 +17,66 @@ import (
 )
 
 // The weights that fitting chooses from.
-var weights = []float64{0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06}
+var (
+	cueWeights      = []float64{0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06}
+	crowdingWeights = []float64{0, -0.1, -0.15, -0.2, -0.25, -0.3, -0.35, -0.4}
+)
 
-// Fit calibrates the daemon on a protocol, and on impostors who share a room.
+// Fit calibrates the daemon on a protocol, and on people who share a room.
 func (l *Lab) Fit(p *Protocol, studios []string) (c realtime.Calibration, err error) {
 	const hopeless = 0.91 // no weight on l1 lifts a lower cosine into the tail
-	sheet, err := l.cues(p, hopeless)
+	wild, err := l.cues(p, hopeless)
 	if err != nil {
 		return c, err
 	}
-	f := fitter{wild: sheet.trials()}
-	if f.studio, err = l.studioImpostors(studios); err != nil {
+	rooms, err := l.studioCues(studios)
+	if err != nil {
 		return c, err
+	}
+	var people []*enroll.Profile
+	for _, room := range rooms {
+		for _, m := range room.gallery {
+			people = append(people, m.Profile)
+		}
+	}
+	crowds := newCrowds(people)
+	crowds.mark(wild)
+	f := fitter{wild: wild.trials()}
+	for _, room := range rooms {
+		crowds.mark(room)
+		f.studio = append(f.studio, room.trials()...)
 	}
 	if t := firstLooks(realtime.Rule{}, f.wild); len(t.Genuine) < 100 || min(len(t.Impostor), len(f.studio)) < 1000 {
 		return c, errors.New("fitting needs 100 true trials, and 1,000 false ones from the protocol and from the studios")
 	}
-
-	// A typical true claim on another day earns all that l1 has to give.
-	l1Cap := rounded(stat.Quantile(0.5, stat.Empirical, firstLooks(realtime.Rule{L1: 1, L1Cap: 1}, f.wild).Genuine, nil))
-	c.Classic = f.calibrated(realtime.Rule{L1: 1, L1Cap: 1})
-	c.EmbeddingAlone = f.calibrated(realtime.Rule{Embedding: 1, Noise: sheet.noiseWeight()})
-	c.Fused = best(func(weight float64) realtime.Rule {
-		return f.calibrated(realtime.Rule{Embedding: 1, Noise: c.EmbeddingAlone.Noise, L1: weight, L1Cap: l1Cap})
-	}, f.refusals)
-	c.Fused = best(func(weight float64) realtime.Rule {
-		rule := c.Fused
-		rule.MMV = weight
-		return rule
-	}, sheet.closeCalls)
+	c = f.calibration(wild)
+	c.Crowds = crowds.means("")
 	return c, nil
 }
 
+// calibration adds one weight at a time.
+func (f fitter) calibration(wild cueSheet) (c realtime.Calibration) {
+	c.Classic = f.calibrated(realtime.Rule{L1: 1, L1Cap: 1})
+	noise, l1Cap := wild.noiseWeight(), stat.Quantile(0.95, stat.Empirical, firstLooks(c.Classic, f.wild).Genuine, nil)
+	c.EmbeddingAlone = best(crowdingWeights, f.refusals, func(weight float64) realtime.Rule {
+		return f.calibrated(realtime.Rule{Embedding: 1, Noise: noise, Crowding: weight})
+	})
+	c.Fused = best(cueWeights, f.refusals, func(weight float64) realtime.Rule {
+		rule := c.EmbeddingAlone
+		rule.L1, rule.L1Cap = weight, rounded(l1Cap)
+		return f.calibrated(rule)
+	})
+	c.Fused = best(cueWeights, wild.closeCalls, func(weight float64) realtime.Rule {
+		rule := c.Fused
+		rule.MMV = weight
+		return rule
+	})
+	c.Tightening = f.tightening(c.Fused, len(wild.gallery))
+	return c
+}
+
 // best returns the rule of least cost.
-func best(rule func(weight float64) realtime.Rule, cost func(realtime.Rule) float64) realtime.Rule {
+func best(weights []float64, cost func(realtime.Rule) float64, rule func(weight float64) realtime.Rule) realtime.Rule {
 	costs := parallel.Map(weights, func(_ int, weight float64) float64 { return cost(rule(weight)) })
 	return rule(weights[slices.Index(costs, slices.Min(costs))])
 }
@@ -86,6 +113,19 @@ func (f fitter) calibrated(rule realtime.Rule) realtime.Rule {
 		rule.Looks = rounded(stat.Mean(gains, nil))
 	}
 	return rule
+}
+
+// tightening is the most that still lets 96% of true probes pass.
+func (f fitter) tightening(rule realtime.Rule, people int) realtime.Tightening {
+	const unnamed, step = 0.04, 1.05
+	t, trials := realtime.Tightening{People: float64(people), Factor: step}, firstLooks(rule, f.wild)
+	for t.Factor*step < t.People {
+		if _, refused := trials.Rates(rule.Threshold(config.Default().FalseAcceptRate/(t.Factor*step), false)); refused > unnamed {
+			break
+		}
+		t.Factor = rounded(t.Factor * step)
+	}
+	return t
 }
 
 // refusals sums the share of true claims that are refused, over ceilings around the default.

@@ -1,0 +1,82 @@
+package lab
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"mien/capture"
+	"mien/enroll"
+	"mien/realtime"
+)
+
+const (
+	crowdCount = 8
+	// smallestCrowd keeps a mean from standing for one person.
+	smallestCrowd = 6
+)
+
+// crowds are people who look alike to the network.
+type crowds [][]*enroll.Profile
+
+// newCrowds keeps the tightest of many runs of k-means.
+func newCrowds(people []*enroll.Profile) (best crowds) {
+	const restarts, steps = 100, 15
+	rng, least := rand.New(rand.NewPCG(6, 6)), math.Inf(1)
+	for range restarts {
+		var groups crowds
+		for _, i := range rng.Perm(len(people))[:min(crowdCount, len(people))] {
+			groups = append(groups, people[i:i+1])
+		}
+		var scatter float64
+		for range steps {
+			groups, scatter = groups.regroup(people)
+		}
+		if scatter < least {
+			best, least = groups, scatter
+		}
+	}
+	return slices.DeleteFunc(best, func(crowd []*enroll.Profile) bool { return len(crowd) < smallestCrowd })
+}
+
+// regroup puts each person with the nearest mean, and sums the squared distances.
+func (c crowds) regroup(people []*enroll.Profile) (next crowds, scatter float64) {
+	means := c.means("")
+	next = make(crowds, len(c))
+	for _, p := range people {
+		distances := make([]float64, len(means))
+		for i := range means {
+			distances[i] = 1 - 2*p.Embedding.Cosine(&means[i]) + means[i].Cosine(&means[i])
+		}
+		nearest := slices.Index(distances, slices.Min(distances))
+		next[nearest], scatter = append(next[nearest], p), scatter+distances[nearest]
+	}
+	return slices.DeleteFunc(next, func(crowd []*enroll.Profile) bool { return crowd == nil }), scatter
+}
+
+// means leaves one person out, who would otherwise seem crowded by themselves.
+func (c crowds) means(without string) (means realtime.Crowds) {
+	for _, crowd := range c {
+		others := slices.DeleteFunc(slices.Clone(crowd), func(p *enroll.Profile) bool { return p.Name == without })
+		var mean capture.Embedding
+		for _, p := range others {
+			mean.Add(1/float64(len(others)), &p.Embedding)
+		}
+		means = append(means, mean)
+	}
+	return means
+}
+
+// mark fills in the crowding of every trial on a sheet.
+func (c crowds) mark(s cueSheet) {
+	for i, m := range s.gallery {
+		crowding := c.means(m.Name).Around(&m.Embedding)
+		for _, probe := range s.probes {
+			if probe.trials != nil {
+				for look := range probe.trials[i].looks {
+					probe.trials[i].looks[look].Crowding = crowding
+				}
+			}
+		}
+	}
+}
