@@ -71,9 +71,9 @@ func (l Landmarks) EyeDistance() float64 { return cmplx.Abs(l.eyeLine()) }
 
 // Yaw is how far the nose lies to the picture's right of the middle of the
 // eyes, in eye distances: about 0.1 for every 15 degrees that the head turns.
-func (l Landmarks) Yaw() float64 {
-	middle := (l[0] + l[1] + l[2] + l[3]) / 4
-	return real((l[4] - middle) / l.eyeLine())
-}
+func (l Landmarks) Yaw() float64 { return real((l[4] - l.BetweenEyes()) / l.eyeLine()) }
+
+// BetweenEyes is the middle of the eyes' corners.
+func (l Landmarks) BetweenEyes() Point { return (l[0] + l[1] + l[2] + l[3]) / 4 }
 
 func (l Landmarks) eyeLine() Point { return (l[0] + l[1] - l[2] - l[3]) / 2 }

@@ -48,6 +48,16 @@ func (v *Vision) WatchFile(path string, observe func(Observation) (more bool)) e
 	return errors.Join(v.Watch(source, observe), source.Close())
 }
 
+// FirstFrame reads a picture, or the start of a video.
+func (v *Vision) FirstFrame(path string) (*Frame, error) {
+	source, err := v.openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	frame := new(Frame)
+	return frame, errors.Join(source.Read(frame), source.Close())
+}
+
 // Watch passes what is seen in each of a source's frames to observe, until
 // that returns false or the source ends.
 func (v *Vision) Watch(source Source, observe func(Observation) (more bool)) error {

@@ -18,21 +18,23 @@ import (
 	"mien/internal/bench"
 	"mien/internal/cli"
 	"mien/internal/lab"
+	"mien/internal/spoof"
 )
 
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Train trainCommand `cmd:"" help:"Build a background model from folders of people."`
-	Eval  evalCommand  `cmd:"" help:"Measure a system's error rates on a protocol."`
-	Fit   fitCommand   `cmd:"" help:"Fit the weights of the cues, and the thresholds."`
-	Solve solveCommand `cmd:"" help:"Run a sparse solver on matrices, and time it."`
-	Bench benchCommand `cmd:"" help:"Time mien, and its peers if they are named."`
+	Train  trainCommand  `cmd:"" help:"Build a background model from folders of people."`
+	Eval   evalCommand   `cmd:"" help:"Measure a system's error rates on a protocol."`
+	Fit    fitCommand    `cmd:"" help:"Fit the weights of the cues, and the thresholds."`
+	Attack attackCommand `cmd:"" help:"Simulate attacks with photos, and count those that pass."`
+	Solve  solveCommand  `cmd:"" help:"Run a sparse solver on matrices, and time it."`
+	Bench  benchCommand  `cmd:"" help:"Time mien, and its peers if they are named."`
 }
 
 func main() {
 	command := cli.Parse(new(commandLine), "mien-lab", "Trains, evaluates and times mien, on the daemon's own code.",
-		kong.BindToProvider(newLab), kong.Vars{"systems": lab.Systems, "parts": bench.Parts})
+		kong.BindToProvider(newLab), kong.Vars{"systems": lab.Systems, "parts": bench.Parts, "kinds": spoof.Kinds})
 	if err := command.Run(); err != nil {
 		fmt.Fprintln(os.Stderr, "mien-lab:", err)
 		os.Exit(1)

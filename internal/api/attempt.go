@@ -63,6 +63,7 @@ const (
 	TurnRight Action = "turn_right"
 	LookUp    Action = "look_up"
 	LookDown  Action = "look_down"
+	LookAhead Action = "look_ahead"
 )
 
 // A Notice is a line that comes before the reply in a Stream.

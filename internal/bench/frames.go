@@ -69,12 +69,7 @@ func (b *Bench) record(path string) (*enroll.Record, error) {
 	if err := b.Lab.Vision.WatchFile(path, func(o capture.Observation) bool { sitting.Observe(o); return true }); err != nil {
 		return nil, err
 	}
-	samples, err := sitting.Samples(b.Lab.Models.Embedder)
-	if err != nil {
-		return nil, err
-	}
-	record := b.Lab.Models.NewRecord(samples)
-	_, err = b.Lab.Models.Profile("", record) // makes its templates
+	_, record, err := b.Lab.Enrol("", &sitting)
 	return record, err
 }
 

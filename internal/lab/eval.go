@@ -63,14 +63,9 @@ func (l *Lab) enrol(clips []*Clip) (gallery, error) {
 		if err != nil {
 			return nil, err
 		}
-		samples, err := sitting.Samples(l.Models.Embedder)
-		if errors.Is(err, enroll.ErrUnusable) {
+		if m.Profile, m.record, err = l.Enrol(clip.Person, sitting); errors.Is(err, enroll.ErrUnusable) {
 			return nil, nil
-		} else if err != nil {
-			return nil, err
 		}
-		m.record = l.Models.NewRecord(samples)
-		m.Profile, err = l.Models.Profile(clip.Person, m.record)
 		return m, err
 	})
 	return slices.DeleteFunc(members, func(m *member) bool { return m == nil }), err

@@ -17,6 +17,17 @@ type Lab struct {
 	Progress func(task string, steps int) (stepDone func())
 }
 
+// Enrol turns a sitting into a record, which is stored nowhere.
+func (l *Lab) Enrol(name string, sitting *enroll.Sitting) (*enroll.Profile, *enroll.Record, error) {
+	samples, err := sitting.Samples(l.Models.Embedder)
+	if err != nil {
+		return nil, nil, err
+	}
+	record := l.Models.NewRecord(samples)
+	profile, err := l.Models.Profile(name, record)
+	return profile, record, err
+}
+
 // watch passes on at most limit of each file, until observe returns false.
 func (l *Lab) watch(paths []string, limit time.Duration, observe func(capture.Observation) (more bool)) error {
 	more := true

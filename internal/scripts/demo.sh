@@ -5,6 +5,7 @@ build=$(realpath "$1")
 samples=$build/samples
 state=$(mktemp -d)
 
+"$build/bin/mien-lab" attack "$samples/astronaut.png" --kind tilted --out "$state/photo.y4m"
 cat >"$state/mien.toml" <<TOML
 [[camera]]
 name = "webcam"
@@ -13,6 +14,10 @@ source = "$samples/second-half.mp4"
 [[camera]]
 name = "dog"
 source = "$samples/dog.mp4"
+
+[[camera]]
+name = "photo"
+source = "$state/photo.y4m"
 TOML
 "$build/bin/miend" --config "$state/mien.toml" --state-dir "$state" --socket "$state/mien.sock" 2>"$state/log" &
 daemon=$!
@@ -37,13 +42,18 @@ expect() {
 
 expect "Enrol a man from the first half of a webcam clip." "enrolled owner" enroll owner --from "$samples/first-half.mp4"
 expect "Enrol an astronaut from one picture." "enrolled astronaut" enroll astronaut --from "$samples/astronaut.png"
-expect "The camera plays the second half. He says who he is." "granted owner: match" verify owner
-expect "He says nothing." "granted owner: match" identify
-expect "He claims to be the astronaut." "denied astronaut: no_match" verify astronaut
+
+printf '\nThe camera plays the second half. A recording cannot answer a challenge, so liveness is passive.\n'
+passive=(--liveness passive)
+expect "He says who he is." "granted owner: match" verify owner "${passive[@]}"
+expect "He says nothing." "granted owner: match" identify "${passive[@]}"
+expect "He claims to be the astronaut." "denied astronaut: no_match" verify astronaut "${passive[@]}"
+expect "Somebody holds her photo up (simulated)." "denied astronaut: not_live" verify astronaut --camera photo "${passive[@]}"
+expect "The recording meets the default check, a challenge." "denied owner: not_live" verify owner
 expect "A dog steps up." "denied: no_face" identify --camera dog
 rm "$state/people/owner.mien"
 expect "His file, people/owner.mien, has just been deleted." "denied owner: not_enrolled" verify owner
-expect "Now he is a stranger." "denied: no_match" identify
+expect "Now he is a stranger." "denied: no_match" identify "${passive[@]}"
 
 echo
 if ((wrong)); then echo "Some verdicts were wrong."; else echo "Every verdict was right."; fi

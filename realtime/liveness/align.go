@@ -20,6 +20,13 @@ func (m *moments) add(o *moments) {
 	*m = moments{m.xx + o.xx, m.xy + o.xy, m.yy + o.yy, m.xd + o.xd, m.yd + o.yd, m.dd + o.dd, m.rr + o.rr, m.ff + o.ff, m.pixels + o.pixels}
 }
 
+// shifted is the part of the squared difference that a slight shift explains.
+func (m *moments) shifted() float32 {
+	stiffness := m.dd/4 + 1e-9 // the larger the difference, the less of it a shift may explain
+	xx, yy := m.xx+stiffness, m.yy+stiffness
+	return (m.xd*m.xd*yy - 2*m.xd*m.yd*m.xy + m.yd*m.yd*xx) / (xx*yy - m.xy*m.xy)
+}
+
 // A reference is a frame that later ones are aligned with, each from where the last ended.
 type reference struct {
 	*texture
@@ -73,7 +80,7 @@ func (r *reference) step() (moved bool) {
 	const n = 2 * terms
 	var normal [n * n]float64
 	var gradient [n]float64
-	for _, cell := range faceCells {
+	for _, cell := range frameOfFace {
 		c, b := &r.cells[cell], &cellBasis[cell]
 		// Cells that do not fit count little, and strong edges no more than weak ones.
 		weight := float64(1 / (c.dd + 0.05*(c.rr+c.ff) + 16*square(float32(0.004))))

@@ -1,29 +1,33 @@
 package liveness
 
-import "strings"
+import (
+	"image"
+	"strings"
+)
 
 // A zone is some cells of the texture.
 type zone []int
 
-// zoneMap draws the zones, a letter for each cell: the eyes E and e, the mouth M
-// and m, the chin C, the nose N, and skin that stays as it is, #.
+// zoneMap has a letter for each cell: the Eyes, the Nose, the Mouth, the Flanks
+// beside it, the Chin, and # for skin that a living face keeps still. Lower
+// case is the picture's right.
 var zoneMap = [cellsDown]string{
 	"                ",
 	"    ########    ",
-	"   ##########   ",
-	"  #EEE####eee#  ",
-	"  #EEE####eee#  ",
-	"  ############  ",
+	"   ...####...   ",
+	"  .EEE.##.eee.  ",
+	"  .EEE.##.eee.  ",
+	"  #...####...#  ",
 	"  #####NN#####  ",
 	"  ####NNNN####  ",
 	"  ####NNNN####  ",
 	"  ####NNNN####  ",
 	"  ##........##  ",
-	"   #MMMMmmmm#   ",
-	"   #MMMMmmmm#   ",
-	"   #MMMMmmmm#   ",
-	"    ........    ",
-	"     CCCCCC     ",
+	"  FFMMMMmmmmff  ",
+	"  FFMMMMmmmmff  ",
+	"  FFMMMMmmmmff  ",
+	"   ..........   ",
+	"    .CCCCCC.    ",
 	"      CCCC      ",
 }
 
@@ -38,4 +42,31 @@ func zoneOf(letters string) (z zone) {
 	return z
 }
 
-var faceCells = zoneOf("#EeNMmC.")
+var (
+	skin, nose, chin = zoneOf("#"), zoneOf("N"), zoneOf("C")
+	flanks           = [2]zone{zoneOf("F"), zoneOf("f")}
+	// The warp is fitted to the frame around the mouth, or it would explain speech away.
+	frameOfFace, wholeFace = zoneOf("#EeNC."), zoneOf("#EeNC.MmFf")
+)
+
+// A feature is a part of the face that moves by itself, on both sides at once.
+type feature struct {
+	sides [2]zone
+	area  image.Rectangle
+}
+
+var (
+	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58)}
+	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21)}
+)
+
+// pixels yields the indices of a feature's area.
+func (f feature) pixels(yield func(int) bool) {
+	for y := f.area.Min.Y; y < f.area.Max.Y; y++ {
+		for x := f.area.Min.X; x < f.area.Max.X; x++ {
+			if !yield(y*width + x) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package liveness
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"mien/capture"
+)
+
+// undisturbed reports whether all but the eyes and the mouth is as it was.
+func (c comparison) undisturbed() bool {
+	return c.intrusion(skin) < 3 && c.intrusion(nose) < 1 && c.intrusion(chin) < 3.5 && c.change(skin) < 0.02 && !c.foreign()
+}
+
+// invaded reports whether something other than the face has clearly been at work.
+func (c comparison) invaded() bool {
+	return c.intrusion(skin) > 6 || c.intrusion(nose) > 2 || c.intrusion(chin) > 8 || c.foreign()
+}
+
+func (c comparison) foreign() bool { return c.stripes() > 0.014 || c.movement(mouth) > 0.9 }
+
+// A stretch is the frames from a reference to the present one, all aligned.
+type stretch struct {
+	comparison
+	earlier []*texture // the reference first
+	// drift is how much more the face differs from the reference than from one
+	// frame to the next. Another photo of one person differs everywhere.
+	drift float32
+}
+
+// sign is the evidence in the last frame: 1 for a clear one, 0 for none.
+func (s stretch) sign() float64 {
+	// Lips end beside the mouth.
+	lips := max(s.change(flanks[0]), s.change(flanks[1])) < s.movement(mouth) && s.handle() < 0.2
+	// A head that nods changes all over, but so does a swapped photo.
+	steady := s.drift < 2.2 && math.Abs(imag(s.warp.parallax())) < 1.6
+	switch {
+	case steady && (lips && s.moves(mouth, 0.003) || s.moves(eyes, 0.004)):
+		return 1
+	case lips && s.moves(mouth, 0.01):
+		return 0.5
+	}
+	return 0
+}
+
+// moves reports whether a feature is on the move, evenly, and through several states.
+func (s stretch) moves(f feature, novelty float32) bool {
+	const lag = 2
+	return len(s.earlier) > lag && s.movement(f) >= 0.05 && f.step(s.earlier[len(s.earlier)-lag], &s.aligned) >= 0.02 &&
+		s.symmetry(f) >= 0.68 &&
+		slices.ContainsFunc(s.earlier, func(earlier *texture) bool { return s.novelty(f, earlier) >= novelty })
+}
+
+// movement is the lesser change of a feature's two sides.
+func (c comparison) movement(f feature) float32 {
+	return min(c.change(f.sides[0]), c.change(f.sides[1]))
+}
+
+// step is how much a feature differs between two frames, as a share of its detail.
+func (f feature) step(a, b *texture) float32 {
+	var difference, energy float32
+	for i := range f.pixels {
+		difference, energy = difference+square(a[i]-b[i]), energy+square(a[i])+square(b[i])
+	}
+	return difference / (energy + 1e-9)
+}
+
+// symmetry is how far the difference at a feature is its own mirror image, about
+// whichever axis suits a head that is slightly turned.
+func (c comparison) symmetry(f feature) (best float32) {
+	const sway = 4
+	for shift := -sway; shift <= sway; shift++ {
+		var product, energy float32
+		for i := range f.pixels {
+			a, b := c.difference(i+shift), c.difference(i+shift+width-1-2*(i%width))
+			product, energy = product+a*b, energy+a*a
+		}
+		best = max(best, product/(energy+1e-9))
+	}
+	return best
+}
+
+// novelty is how far the reference, an earlier frame and this one are three
+// different states of a feature. However two photos are cut, faded or slid
+// into each other, one of any three frames lies between the other two.
+func (c comparison) novelty(f feature, earlier *texture) float32 {
+	var beyond [3]float32
+	var energy, noise float32
+	for i := range f.pixels {
+		v := [3]float32{c.texture[i], earlier[i], c.aligned[i]}
+		for k := range v {
+			if p, q := v[k]-v[(k+1)%3], v[k]-v[(k+2)%3]; p*q > 0 {
+				beyond[k] += min(p*p, q*q)
+			}
+		}
+		energy, noise = energy+v[0]*v[0]+v[2]*v[2], noise+c.noise
+	}
+	return (slices.Min(beyond[:]) - noise/2) / (energy + 8*noise)
+}
+
+// handle is the strength of edges that lead away from the mouth, against that of
+// the lips. A pen or a finger that plays at being a lip has to be held somewhere.
+func (c comparison) handle() float32 {
+	lips := c.sum(slices.Concat(mouth.sides[:]...))
+	left, right, below := c.sum(flanks[0]), c.sum(flanks[1]), c.sum(chin)
+	edges := max((left.yy-left.xx)/left.pixels, (right.yy-right.xx)/right.pixels, (below.xx-below.yy)/below.pixels)
+	return edges / (lips.yy / lips.pixels)
+}
+
+// A turnSign follows the nose's parallax from one reference on.
+type turnSign struct {
+	from    capture.Landmarks // at the reference
+	last    complex128        // the parallax
+	longest float64           // its largest step
+	broken  bool
+	frames  int
+}
+
+// observe reports whether the head may be turning, and whether it surely has:
+// the nose has moved a good way against the face, by small steps and in one piece.
+func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned bool) {
+	parallax := c.warp.parallax()
+	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
+	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > 1 || c.intrusion(skin) > 20
+	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
+	shakes := across >= 1 && (now.Yaw()-t.from.Yaw())*real(parallax)/across >= 0.04 // the landmarks agree
+	nods := down >= 2.2 && c.movement(mouth) < 0.1 && c.undisturbed()               // a smile lifts the nose too
+	// A head turns about its neck, so the eyes travel the same way.
+	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
+	swings := real(travel*cmplx.Conj(parallax)) >= 0.05*cmplx.Abs(parallax)
+	if (shakes || nods) && swings && t.longest < 0.6*cmplx.Abs(parallax) {
+		t.frames++
+	}
+	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
+}
