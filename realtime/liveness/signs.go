@@ -125,11 +125,10 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > 1 || c.intrusion(skin) > 20
 	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
 	shakes := across >= 1 && (now.Yaw()-t.from.Yaw())*real(parallax)/across >= 0.04 // the landmarks agree
-	nods := down >= 2.2 && c.movement(mouth) < 0.1 && c.undisturbed()               // a smile lifts the nose too
-	// A head turns about its neck, so the eyes travel the same way.
-	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
-	swings := real(travel*cmplx.Conj(parallax)) >= 0.05*cmplx.Abs(parallax)
-	if (shakes || nods) && swings && t.longest < 0.6*cmplx.Abs(parallax) {
+	// A smile lifts the nose too. A head nods about its neck, so its eyes travel the same way.
+	travel := imag(now.BetweenEyes()-t.from.BetweenEyes()) / now.EyeDistance()
+	nods := down >= 2.2 && travel*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
+	if (shakes || nods) && t.longest < 0.6*cmplx.Abs(parallax) {
 		t.frames++
 	}
 	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
