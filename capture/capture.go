@@ -5,6 +5,7 @@ package capture
 
 import (
 	"image"
+	"slices"
 	"time"
 )
 
@@ -20,9 +21,8 @@ type Frame struct {
 
 // Resize gives the frame a new size, in its old memory if that is large enough.
 func (f *Frame) Resize(width, height int) {
-	if f.Image.Rect != image.Rect(0, 0, width, height) {
-		f.Image = *image.NewRGBA(image.Rect(0, 0, width, height))
-	}
+	size := 4 * width * height
+	f.Image = image.RGBA{Pix: slices.Grow(f.Image.Pix[:0], size)[:size], Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 }
 
 // A Source delivers frames: a camera, a recording or a picture.

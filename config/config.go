@@ -39,8 +39,24 @@ const (
 // A Camera is a named source of video.
 type Camera struct {
 	Name string `toml:"name"`
-	// Source is a device, an RTSP URL or a video file.
+	// Source is a device, an RTSP URL, a video file or AutoSource.
 	Source string `toml:"source"`
+	// Rotate is how many degrees clockwise to turn each frame.
+	Rotate int `toml:"rotate"`
+}
+
+// AutoSource leaves the choice among this machine's cameras to mien.
+const AutoSource = "auto"
+
+// Rotations are the values that Rotate may have.
+var Rotations = []int{0, 90, 180, 270}
+
+// CamerasOrAuto returns the cameras, or the automatic one if there are none.
+func (c *Config) CamerasOrAuto() []Camera {
+	if len(c.Cameras) == 0 {
+		return []Camera{{Name: "default", Source: AutoSource}}
+	}
+	return c.Cameras
 }
 
 // IsStream reports whether the source is an RTSP URL.
@@ -51,10 +67,10 @@ func (c Camera) IsStream() bool {
 // Shown returns the source as it may be logged. Cameras take passwords in the
 // path and the query too, so of a URL only the host is left.
 func (c Camera) Shown() string {
-	if !strings.Contains(c.Source, "://") {
+	if !strings.Contains(c.Source, "://") && (filepath.IsAbs(c.Source) || !strings.Contains(c.Source, ":")) {
 		return c.Source
 	}
-	if u, err := url.Parse(c.Source); err == nil && !strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	if u, err := url.Parse(c.Source); err == nil && u.Host != "" && !strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return u.Scheme + "://" + u.Host
 	}
 	return "a stream"
@@ -105,7 +121,10 @@ func (c *Config) problems() []problem {
 		taken := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Name == camera.Name })
 		check.require(camera.Name != "", key+"name", "a camera needs a name")
 		check.require(!taken, key+"name", "another camera is called %q", camera.Name)
-		check.require(camera.IsStream() || filepath.IsAbs(camera.Source), key+"source", "it must be an absolute path or an rtsp:// URL")
+		check.require(camera.IsStream() || filepath.IsAbs(camera.Source) || camera.Source == AutoSource, key+"source", `it must be an absolute path, an rtsp:// URL or "auto"`)
+		check.require(slices.Contains(Rotations, camera.Rotate), key+"rotate", "%d is not 0, 90, 180 or 270", camera.Rotate)
+		atOdds := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Source == camera.Source && other.Rotate != camera.Rotate })
+		check.require(!atOdds, key+"rotate", "another camera has this source, and rotates it differently")
 	}
 	return check.problems
 }

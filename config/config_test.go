@@ -46,6 +46,9 @@ var mistakes = []struct {
 	{"timeout = '31s'", 1, "timeout: 31s is not between"},
 	{"camera = '/dev/video0'", 1, "camera: it must be a table under [[camera]]"},
 	{front + "timeout = '2s'", 4, "camera.timeout: there is no such key"},
+	{front + "rotate = 45", 4, "camera[1].rotate: 45 is not 0, 90"},
+	{front + "rotate = '90'", 4, "rotate: it must be a whole number"},
+	{front + "[[camera]]\nname = 'back'\nsource = '/dev/video0'\nrotate = 90", 7, "camera[2].rotate: another camera has this source"},
 	{front + front, 5, `camera[2].name: another camera is called "front"`},
 	{front + "[[camera]]\nsource = '/dev/video1'", 4, "camera[2].name: a camera needs a name"},
 	{front + "[[camera]]\nname = 'back'\nsource = 'clip.mp4'", 6, "camera[2].source: it must be"},
@@ -74,7 +77,7 @@ func TestFilesFromWindowsAreRead(t *testing.T) {
 }
 
 func TestPasswordsAreNeverShown(t *testing.T) {
-	for _, source := range []string{"rtsp://admin:secret@cam.example/a", "rtsp://cam.example/a?pw=secret", "rtsp://secret:1/2@cam.example", "http://a:secret%@cam.example"} {
+	for _, source := range []string{"rtsp://admin:secret@cam.example/a", "rtsp://cam.example/a?pw=secret", "rtsp://secret:1/2@cam.example", "http://a:secret%@cam.example", "rtsp:/a:secret@cam.example", "admin:secret@cam.example/a"} {
 		_, unquoted := parse("[[camera]]\nname = 'front'\nsource = " + source)
 		_, nameless := parse("[[camera]]\nsource = '" + source + "'")
 		if said := fmt.Sprint(config.Camera{Source: source}.Shown(), unquoted, nameless); strings.Contains(said, "secret") {

@@ -2,8 +2,10 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sort"
 	"strings"
 
@@ -22,6 +24,15 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	return Parse(path, text)
+}
+
+// LoadOrDefault is Load, but takes no path to mean DefaultPath, which need not exist.
+func LoadOrDefault(path string) (Config, error) {
+	c, err := Load(cmp.Or(path, DefaultPath))
+	if path == "" && errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil
+	}
+	return c, err
 }
 
 // Parse is Load for text that came from the named file.
@@ -73,6 +84,8 @@ func plainly(err error) string {
 			return "it must be text in quotes"
 		case "float64":
 			return "it must be a number, without quotes"
+		case "int":
+			return "it must be a whole number, without quotes"
 		case "[]config.Camera", "config.Camera":
 			return "it must be a table under [[camera]]"
 		}

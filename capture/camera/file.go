@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/jpeg" // to know a picture, and its size, from its header
-	_ "image/png"
+	"image/jpeg"
+	_ "image/png" // to know a picture, and its size, from its header
 	"io"
 	"os"
 	"time"
@@ -26,12 +26,15 @@ const (
 // OpenFile opens a picture or a video by its content, whatever its name. The
 // frames come as fast as they are decoded.
 func OpenFile(path string) (capture.Source, error) {
+	if err := requireRegular(path); err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	header, _, err := image.DecodeConfig(file)
+	header, format, err := image.DecodeConfig(file)
 	switch {
 	case errors.Is(err, image.ErrFormat):
 		return openRecording(path)
@@ -39,8 +42,32 @@ func OpenFile(path string) (capture.Source, error) {
 		return nil, fmt.Errorf("damaged picture: %w", err)
 	case header.Width*header.Height > maxPicturePixels || max(header.Width, header.Height) > 1<<16:
 		return nil, fmt.Errorf("the picture has %dx%d pixels; the limit is %.0f million", header.Width, header.Height, maxPicturePixels/1e6)
+	case format == "jpeg" && isCutShort(file):
+		return nil, errors.New("damaged picture: it is cut short")
 	}
 	return &picture{path: path}, nil
+}
+
+// requireRegular keeps a named pipe from hanging whoever opens it.
+func requireRegular(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	return err
+}
+
+// isCutShort notices a JPEG whose missing part OpenCV would paint grey.
+func isCutShort(file *os.File) bool {
+	const endOfImage = "\xff\xd9"
+	size, _ := file.Seek(0, io.SeekEnd)
+	end := make([]byte, len(endOfImage))
+	if _, _ = file.ReadAt(end, size-int64(len(end))); string(end) == endOfImage {
+		return false
+	}
+	_, err := jpeg.Decode(io.NewSectionReader(file, 0, size)) // phones append things to whole pictures
+	_, unsupported := errors.AsType[jpeg.UnsupportedError](err)
+	return err != nil && !unsupported
 }
 
 type picture struct {
@@ -64,38 +91,3 @@ func (p *picture) Read(frame *capture.Frame) error {
 }
 
 func (*picture) Close() error { return nil }
-
-// A recording is a video file.
-type recording struct {
-	*video
-	interval time.Duration
-	position int
-}
-
-func openRecording(path string) (*recording, error) {
-	// The prefix keeps a name such as "http:x" a file name.
-	v, err := openVideo("file:"+path, gocv.VideoCaptureFFmpeg)
-	if err != nil {
-		return nil, errors.New("not a picture or video that mien reads (JPEG, PNG, WebP, TIFF, BMP; MP4, MOV, MKV, WebM, AVI, MPEG, Ogg), or cut short")
-	}
-	if width, height := v.Get(gocv.VideoCaptureFrameWidth), v.Get(gocv.VideoCaptureFrameHeight); width*height > maxVideoPixels {
-		return nil, errors.Join(fmt.Errorf("the video has %.0fx%.0f pixels; the limit is 4096x2304", width, height), v.Close())
-	}
-	rate := v.Get(gocv.VideoCaptureFPS)
-	if !(rate >= 1 && rate <= 240) {
-		rate = 25 // FFmpeg's own guess for a stream that does not say
-	}
-	return &recording{video: v, interval: time.Duration(float64(time.Second) / rate)}, nil
-}
-
-func (r *recording) Read(frame *capture.Frame) error {
-	if !r.read(frame) {
-		if r.position == 0 {
-			return errors.New("damaged video: no frame can be decoded")
-		}
-		return io.EOF
-	}
-	frame.Time = time.Time{}.Add(time.Duration(r.position) * r.interval)
-	r.position++
-	return nil
-}

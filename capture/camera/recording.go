@@ -1,0 +1,64 @@
+package camera
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"mien/capture"
+)
+
+// A recording is a video file.
+type recording struct {
+	*video
+	interval time.Duration
+	position int
+}
+
+func openRecording(path string) (*recording, error) {
+	if err := requireRegular(path); err != nil {
+		return nil, err
+	}
+	// Containers only: a playlist could name other files and URLs. The prefix keeps a name such as "http:x" a file name.
+	v, err := openFFmpeg("file:"+path, "format_whitelist=mov,matroska,avi,mpeg,mpegts,mpegvideo,ogg,flv,asf,yuv4mpegpipe")
+	if err != nil {
+		return nil, errors.New("not a picture or video that mien reads (JPEG, PNG, WebP, TIFF, BMP; MP4, MOV, MKV, WebM, AVI, MPEG, Ogg), or cut short")
+	}
+	if width, height := v.size(); width*height > maxVideoPixels {
+		return nil, errors.Join(fmt.Errorf("the video has %dx%d pixels; the limit is 4096x2304", width, height), v.Close())
+	}
+	v.turnUpright()
+	rate := v.Get(gocv.VideoCaptureFPS)
+	if !(rate >= 1 && rate <= 240) {
+		rate = 25 // FFmpeg's own guess for a stream that does not say
+	}
+	return &recording{video: v, interval: time.Duration(float64(time.Second) / rate)}, nil
+}
+
+func (r *recording) Read(frame *capture.Frame) error {
+	if !r.read(frame) {
+		if r.position == 0 {
+			return errors.New("damaged video: no frame can be decoded")
+		}
+		return io.EOF
+	}
+	frame.Time = time.Time{}.Add(time.Duration(r.position) * r.interval)
+	r.position++
+	return nil
+}
+
+// turnUpright follows the display matrix with which a phone says how it was held.
+func (v *video) turnUpright() {
+	const orientationMeta, orientationAuto = 48, 49 // properties that gocv does not name
+	v.Set(orientationAuto, 1)
+	// OpenCV 4.6 reads the angle anticlockwise and turns clockwise.
+	if isOpenCV46 && int(v.Get(orientationMeta))%180 == 90 {
+		v.mend = func(picture *gocv.Mat) bool {
+			gocv.Rotate(*picture, picture, gocv.Rotate180Clockwise)
+			return true
+		}
+	}
+}
