@@ -49,7 +49,7 @@ linters:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/internal/api, mien/internal/cli, mien/internal/files]
+          allow: [mien/internal/api, mien/internal/cli, mien/internal/doctor, mien/internal/files]
         daemon:
           files: ["**/internal/daemon/**", "**/internal/lab/**", "!$test"]
           deny:

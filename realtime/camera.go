@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mien/capture"
@@ -13,6 +14,9 @@ const (
 	// A camera has this long for its first frame, and then for each next one.
 	firstFrameWithin = 4 * time.Second
 	nextFrameWithin  = 1500 * time.Millisecond
+	// lastFrameWithin is how long before a deadline the camera must still have worked.
+	lastFrameWithin = 500 * time.Millisecond
+	healthEvery     = 100 * time.Millisecond
 	// frozenAfter is how long a source may repeat one frame before it is
 	// reopened. A compressed, empty scene does so for a few seconds.
 	frozenAfter = 15 * time.Second
@@ -33,8 +37,13 @@ var (
 // A read cannot be cancelled, so watchers give up on their own, and one reader
 // at most is ever stuck.
 type Camera struct {
-	open   func() (capture.Source, error)
-	vision *capture.Vision
+	// Noisy marks a source that comes straight from a sensor, so that no two
+	// frames are alike. It is set before the first Watch.
+	Noisy bool
+
+	open    func() (capture.Source, error)
+	vision  *capture.Vision
+	arrived atomic.Pointer[time.Time] // when the last frame did
 
 	mu       sync.Mutex
 	watchers map[*watcher]bool
@@ -46,6 +55,8 @@ type watcher struct {
 	since  time.Time
 	newest chan capture.Observation // holds one, and is never closed
 	failed chan error               // likewise
+	// The times of the last frame, and of the last that did not look frozen. Only Watch uses them.
+	seen, changed time.Time
 }
 
 // NewCamera returns an idle camera.
@@ -54,38 +65,59 @@ func NewCamera(open func() (capture.Source, error), vision *capture.Vision) *Cam
 }
 
 // Watch passes what is seen from now on to observe, until that returns false,
-// the context ends or the camera fails. A deadline is an error only if no
-// frame came at all.
+// the context ends or the camera fails. A deadline is an error only if the
+// camera had stalled or frozen by then.
 func (c *Camera) Watch(ctx context.Context, observe func(capture.Observation) (more bool)) error {
 	w := c.join()
 	defer c.leave(w)
-	patience := time.NewTimer(firstFrameWithin)
-	defer patience.Stop()
-	silence := ErrStalled
-	for seen := false; ; seen = true {
+	health := time.NewTicker(healthEvery)
+	defer health.Stop()
+	for {
 		select {
 		case o := <-w.newest:
+			if w.seen = o.Time; w.changed.IsZero() || !c.looksFrozen(o) {
+				w.changed = o.Time
+			}
 			if !observe(o) {
 				return nil
 			}
-			if silence = ErrFrozen; !o.Repeat || o.Face == nil || !seen {
-				silence = ErrStalled
-				patience.Reset(nextFrameWithin)
-			}
 		case err := <-w.failed:
 			return err
-		case <-patience.C:
-			return c.note(silence)
+		case <-health.C:
+			if err := c.check(w, firstFrameWithin, nextFrameWithin); err != nil {
+				return err
+			}
 		case <-ctx.Done():
-			switch {
-			case !errors.Is(context.Cause(ctx), context.DeadlineExceeded):
+			if !errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 				return ctx.Err()
-			case !seen:
+			}
+			if w.seen.IsZero() {
 				return c.note(ErrStalled)
 			}
-			return nil
+			return c.check(w, lastFrameWithin, lastFrameWithin)
 		}
 	}
+}
+
+// looksFrozen reports whether a frame repeats where a working camera's would
+// not. A black picture may, and so may a compressed one without a face.
+func (c *Camera) looksFrozen(o capture.Observation) bool {
+	return o.Repeat && (o.Face != nil || c.Noisy && o.Flaw() != capture.TooDark)
+}
+
+// check goes by when frames arrive, so that a slow machine is not taken for a stalled camera.
+func (c *Camera) check(w *watcher, first, next time.Duration) error {
+	due := w.since.Add(first)
+	if arrived := c.arrived.Load(); arrived != nil && arrived.After(w.since) {
+		due = arrived.Add(next)
+	}
+	switch {
+	case !time.Now().Before(due):
+		return c.note(ErrStalled)
+	case w.seen.Sub(w.changed) >= next:
+		return c.note(ErrFrozen)
+	}
+	return nil
 }
 
 // Health reports whether the source is open, and its last fault since a frame arrived.
@@ -103,7 +135,7 @@ func (c *Camera) note(fault error) error {
 }
 
 func (c *Camera) join() *watcher {
-	w := &watcher{time.Now(), make(chan capture.Observation, 1), make(chan error, 1)}
+	w := &watcher{since: time.Now(), newest: make(chan capture.Observation, 1), failed: make(chan error, 1)}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.watchers[w] = true
@@ -150,7 +182,7 @@ func (c *Camera) stream() error {
 	if err != nil {
 		return err
 	}
-	latest := capture.Latest(source)
+	latest := capture.Latest(capture.Then(source, func(*capture.Frame) { c.arrived.Store(new(time.Now())) }))
 	defer latest.Close()
 	changed, frozen := time.Now(), false
 	err = c.vision.Watch(latest, func(o capture.Observation) bool {

@@ -26,10 +26,16 @@ type rig struct {
 	opened    atomic.Int64
 	openFault error
 	frozen    bool
+	// see, if set, changes what the tracker saw in a frame.
+	see func(frame int, o *capture.Observation)
 }
 
 func (r *rig) Observe(frame *capture.Frame) capture.Observation {
-	return capture.Observation{Time: frame.Time, Brightness: float64(frame.Image.Rect.Dx()), Repeat: r.frozen, Face: new(capture.Face)}
+	o := capture.Observation{Time: frame.Time, Brightness: float64(frame.Image.Rect.Dx()), Repeat: r.frozen, Face: new(capture.Face)}
+	if r.see != nil {
+		r.see(frame.Image.Rect.Dx(), &o)
+	}
+	return o
 }
 func (*rig) Reset()       {}
 func (*rig) Close() error { return nil }
@@ -121,6 +127,46 @@ func TestCameraEndsAtADeadlineWithoutFault(t *testing.T) {
 		defer cancel()
 		fixture.Equal(t, "frames", fixture.Must(r.take(ctx, 1000, 0)), []int{1, 2, 3})
 	})
+}
+
+func TestCameraTellsFaultsWithinTheShortestDeadline(t *testing.T) {
+	const from = 5 // the first frame that is affected
+	repeat := func(noisy bool, face *capture.Face, brightness float64) func(*rig) {
+		return func(r *rig) {
+			r.Noisy = noisy
+			r.see = func(frame int, o *capture.Observation) {
+				o.Repeat, o.Face, o.Brightness = frame >= from, face, brightness
+			}
+		}
+	}
+	stall := func(frame int) error {
+		if frame == from {
+			time.Sleep(time.Minute)
+		}
+		return nil
+	}
+	for name, c := range map[string]struct {
+		spoil func(*rig)
+		want  error
+	}{
+		"stalled":                  {func(r *rig) { r.source.Before = stall }, ErrStalled},
+		"frozen on a face":         {repeat(false, new(capture.Face), 100), ErrFrozen},
+		"a sensor frozen":          {repeat(true, nil, 100), ErrFrozen},
+		"a sensor covered":         {repeat(true, nil, 0), nil},
+		"a compressed empty scene": {repeat(false, nil, 100), nil},
+		"infrared":                 {func(r *rig) { r.see = func(frame int, o *capture.Observation) { o.Repeat = frame%3 > 0 } }, nil},
+		"a slow machine":           {func(r *rig) { r.see = func(int, *capture.Observation) { time.Sleep(900 * time.Millisecond) } }, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withRig(t, func(t *testing.T, r *rig) {
+				c.spoil(r)
+				ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+				defer cancel()
+				_, err := r.take(ctx, 1000, 0)
+				fixture.Equal(t, "fault", err, c.want)
+			})
+		})
+	}
 }
 
 func TestCameraStopsForACallerWhoHangsUp(t *testing.T) {

@@ -26,6 +26,7 @@ type commandLine struct {
 	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
+	Doctor   doctorCommand   `cmd:"" help:"Check the daemon, its files and the cameras, and say how to mend what is wrong."`
 	Watch    watchCommand    `cmd:"" help:"Print prompts, verdicts and changes as they happen."`
 }
 

@@ -30,7 +30,7 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			if c.Open {
 				state = "open"
 			}
-			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, c.Source, cmp.Or(c.Fault, state))
+			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, describeSource(c), cmp.Or(c.Fault, state))
 		}
 		for _, lock := range s.Locks {
 			fmt.Fprintf(w, "locked\t%s, until %s\n", describeTarget(lock.Target), lock.Until.Local().Format(time.TimeOnly))
@@ -39,6 +39,17 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			fmt.Fprintf(w, "FAULT\t%s\n", fault)
 		}
 	})
+}
+
+func describeSource(c api.CameraStatus) string {
+	line := c.Source
+	if c.Device != "" {
+		line += ", now " + c.Device
+	}
+	if c.Rotate != 0 {
+		line += fmt.Sprintf(", rotated by %d", c.Rotate)
+	}
+	return line
 }
 
 type watchCommand struct{}

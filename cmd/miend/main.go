@@ -27,7 +27,7 @@ type flags struct {
 	Config   string           `type:"path" placeholder:"FILE" help:"The config file (default: ${config}, if it exists)."`
 	StateDir string           `type:"path" placeholder:"DIR" help:"Where people and the key are kept (default: ${state})."`
 	Socket   string           `type:"path" placeholder:"PATH" help:"Where to listen (default: ${socket})."`
-	Camera   string           `placeholder:"SOURCE" help:"A device, an RTSP URL or a video file, in place of the config's cameras."`
+	Camera   string           `placeholder:"SOURCE" help:"A device, an RTSP URL, a video file or auto, in place of the config's cameras."`
 	Method   config.Method    `enum:"fused,classic," default:"" placeholder:"fused|classic" help:"How to decide (default: fused)."`
 	Version  kong.VersionFlag `help:"Print the version."`
 }

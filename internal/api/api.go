@@ -74,6 +74,9 @@ type Status struct {
 type CameraStatus struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
+	// Device is the V4L2 camera that the source means now.
+	Device string `json:"device,omitempty"`
+	Rotate int    `json:"rotate,omitempty"`
 	Open   bool   `json:"open"`
 	// Fault is what went wrong last, until a frame arrives again.
 	Fault string `json:"fault,omitempty"`

@@ -65,6 +65,11 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})
 }
 
+// Doctor has the daemon examine its files and look through its cameras.
+func (c *Client) Doctor(ctx context.Context) ([]Finding, error) {
+	return call[[]Finding](ctx, c, http.MethodPost, "doctor", body{})
+}
+
 // Watch passes events on until the context ends or the daemon goes away.
 func (c *Client) Watch(ctx context.Context, handle func(Event)) error {
 	return c.exchange(ctx, http.MethodGet, "events", body{}, func(line []byte) (bool, error) {

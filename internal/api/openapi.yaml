@@ -118,6 +118,18 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Status"}
         default: {$ref: "#/components/responses/Error"}
+  /v1/doctor:
+    post:
+      operationId: doctor
+      summary: Examine the daemon's files, and look through each camera for two seconds
+      x-access: admins
+      responses:
+        "200":
+          description: What is well and what is wrong. It holds no picture.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/events:
     get:
       operationId: events
@@ -194,7 +206,7 @@ components:
     Action:
       type: string
       description: What a liveness check asks for. Left and right are the person's.
-      enum: [say_hello, turn_left, turn_right, look_up, look_down]
+      enum: [say_hello, turn_left, turn_right, look_up, look_down, look_ahead]
     Target:
       type: object
       description: A name, or else the attempts without a name at one camera.
@@ -249,11 +261,12 @@ components:
     Scores:
       description: The cues of the best look. For administrators only.
       type: object
-      required: [margin, embedding, noise, l1, mmv]
+      required: [margin, embedding, noise, crowding, l1, mmv]
       properties:
         margin: {type: number, description: Above 0 is a match.}
         embedding: {type: number, description: The cosine between the mean embeddings.}
         noise: {type: number, description: "1/n for the embeddings in each mean, summed, and at most 1."}
+        crowding: {type: number, description: "The cosine that the person can expect from strangers who look like them."}
         l1: {type: number, description: The person's share of the sparse representation.}
         mmv: {type: number, description: The share of the frames that the person explains when identifying.}
     Person:
@@ -289,8 +302,22 @@ components:
       properties:
         name: {type: string}
         source: {type: string, description: Of a URL only the scheme and host.}
+        device: {type: string, description: The V4L2 camera that the source means now.}
+        rotate: {type: integer, enum: [90, 180, 270], description: Degrees clockwise.}
         open: {type: boolean}
         fault: {type: string, description: What went wrong since the last frame.}
+    Grade:
+      type: string
+      description: A note is advice. What is skipped could not be checked.
+      enum: [ok, note, skipped, fault]
+    Finding:
+      type: object
+      required: [grade, subject, text]
+      properties:
+        grade: {$ref: "#/components/schemas/Grade"}
+        subject: {type: string}
+        text: {type: string}
+        mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
       enum: [watching, prompt, verdict, enrolled, removed, locked, unlocked, reloaded, fault]

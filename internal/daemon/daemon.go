@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mien/capture"
+	"mien/capture/v4l2"
 	"mien/config"
 	"mien/enroll"
 	"mien/enroll/background"
@@ -42,7 +43,11 @@ type Daemon struct {
 	gallery *enroll.Gallery
 	folders *watch.Folders
 	events  events
-	lockout *realtime.Lockout
+	pins    *v4l2.Pins
+	// readers holds the one reader of each device, by identity, and of each other source.
+	readers   sync.Map
+	examining sync.Mutex // held while the doctor looks through the cameras
+	lockout   *realtime.Lockout
 	// challenging holds the sources at which a challenge is under way.
 	challenging sync.Map
 
@@ -53,9 +58,8 @@ type Daemon struct {
 
 // A snapshot never changes. An attempt takes one at its start and keeps it.
 type snapshot struct {
-	config  config.Config
-	cameras []*camera
-	model   *background.Model
+	config config.Config
+	model  *background.Model
 	// modelFile is empty for the built-in model.
 	modelFile string
 	// A file with a fault leaves its last good state in place.
@@ -81,7 +85,7 @@ func New(setup Setup) (_ *Daemon, err error) {
 	if err := d.openState(c.StateDir); err != nil {
 		return nil, err
 	}
-	d.snapshot.Store(&snapshot{config: c, cameras: d.cameras(c, nil), model: background.Default()})
+	d.snapshot.Store(&snapshot{config: c, model: background.Default()})
 	d.reloadModel()
 	return d, nil
 }
@@ -105,6 +109,7 @@ func (d *Daemon) openState(dir string) (err error) {
 	if err != nil {
 		return err
 	}
+	d.pins = v4l2.NewPins(dir)
 	d.openLockout(dir)
 	d.gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
 	return err

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"mien/capture"
 	"mien/config"
 	"mien/internal/api"
-	"mien/realtime"
 )
 
 // A Call is who asks, and what came with the request.
@@ -25,29 +23,11 @@ type Call struct {
 // An Upload is a file from the caller.
 type Upload struct{ Name, Path string }
 
-type camera struct {
-	settings config.Camera
-	*realtime.Camera
-}
-
-// cameras keeps those that a new config leaves unchanged, so that each source has one reader.
-func (d *Daemon) cameras(c config.Config, old []*camera) (cameras []*camera) {
-	for _, settings := range c.Cameras {
-		if i := slices.IndexFunc(old, func(c *camera) bool { return c.settings == settings }); i >= 0 {
-			cameras = append(cameras, old[i])
-			continue
-		}
-		open := func() (capture.Source, error) { return d.setup.OpenCamera(settings) }
-		cameras = append(cameras, &camera{settings, realtime.NewCamera(open, d.setup.Vision)})
-	}
-	return cameras
-}
-
 // footage is where one call's frames come from, and where its prompts go.
 type footage struct {
 	Call
 	daemon *Daemon
-	camera *camera // nil for uploads, and if there is none
+	camera *camera // nil for uploads
 	said   api.Prompt
 }
 
@@ -56,12 +36,12 @@ func (d *Daemon) footage(s *snapshot, call Call, cameraName string) (*footage, e
 	if len(call.Uploads) > 0 {
 		return f, nil
 	}
-	i := slices.IndexFunc(s.cameras, func(c *camera) bool { return cameraName == "" || c.settings.Name == cameraName })
-	if i >= 0 {
-		f.camera = s.cameras[i]
-	} else if cameraName != "" {
+	cameras := s.config.CamerasOrAuto()
+	i := slices.IndexFunc(cameras, func(c config.Camera) bool { return cameraName == "" || c.Name == cameraName })
+	if i < 0 {
 		return nil, api.Invalid(fmt.Errorf("there is no camera called %q", cameraName))
 	}
+	f.camera = d.camera(cameras[i], d.pins.Use)
 	return f, nil
 }
 
@@ -77,14 +57,11 @@ func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe
 	if len(f.Uploads) > 0 {
 		return f.watchUploads(ctx, limit, observe)
 	}
-	if f.camera == nil {
-		return cameraFault{errors.New("no camera is configured")}
-	}
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	began, deadline := time.Now(), time.AfterFunc(limit(), func() { cancel(context.DeadlineExceeded) })
 	defer deadline.Stop()
-	err := f.camera.Watch(limited, func(o capture.Observation) bool {
+	err := f.camera.watch(limited, func(o capture.Observation) bool {
 		defer func() { deadline.Reset(limit() - time.Since(began)) }()
 		return observe(o)
 	})

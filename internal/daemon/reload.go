@@ -98,10 +98,7 @@ func (d *Daemon) watchConfig() {
 }
 
 func (d *Daemon) loadConfig() (config.Config, error) {
-	c, err := config.Load(d.configFile())
-	if d.setup.ConfigFile == "" && errors.Is(err, fs.ErrNotExist) {
-		c, err = config.Default(), nil
-	}
+	c, err := config.LoadOrDefault(d.setup.ConfigFile)
 	d.setup.Override(&c)
 	c.StateDir = filepath.Clean(c.StateDir)
 	return c, err
@@ -117,7 +114,7 @@ func (d *Daemon) reloadConfig() {
 		c.StateDir, c.Socket = next.config.StateDir, next.config.Socket
 	}
 	changed, isNew := !reflect.DeepEqual(c, next.config), fmt.Sprint(fault) != fmt.Sprint(next.configFault)
-	next.config, next.cameras, next.configFault = c, d.cameras(c, next.cameras), fault
+	next.config, next.configFault = c, fault
 	d.snapshot.Store(&next)
 	if changed {
 		d.events.publish(api.Event{Kind: api.Reloaded, Text: d.configFile()})

@@ -11,9 +11,8 @@ func (d *Daemon) Status() api.Status {
 		People: len(roster), Rebuilding: len(roster.Stale(s.model)),
 		Cameras: []api.CameraStatus{}, Locks: d.lockout.Locks(), Faults: []string{},
 	}
-	for _, c := range s.cameras {
-		open, fault := c.Health()
-		status.Cameras = append(status.Cameras, api.CameraStatus{Name: c.settings.Name, Source: c.settings.Shown(), Open: open, Fault: text(fault)})
+	for _, settings := range s.config.CamerasOrAuto() {
+		status.Cameras = append(status.Cameras, d.cameraStatus(settings))
 	}
 	note := func(fault error) {
 		if fault != nil {

@@ -86,12 +86,12 @@ func TestEnrolmentAtTheCameraGuides(t *testing.T) {
 
 func TestRefusalsGiveAdvice(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, "")
+	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0"))) // or it would pick this machine's own
 	dark := ffmpeg(t, "dark.png", "-i", astronaut, "-vf", "lutrgb=val/40:val/40:val/40")
 	d.mien("enroll", "alice", "--from", ffmpeg(t, "dog.jpg", "-i", dog, "-frames:v", "1")).exits(1, "no face was found")
 	d.mien("enroll", "alice", "--from", dark).exits(1, "more light")
 	d.mien("enroll", "alice", "--from", astronaut, "--from", portrait).exits(1, "different people")
-	d.mien("enroll", "alice").exits(3, "no camera")
+	d.mien("enroll", "alice").exits(3, "camera gone")
 	d.awaitPeople()
 
 	d.enroll("alice", astronaut)
@@ -106,7 +106,7 @@ func TestWrongUsageAndBadFiles(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, "")
 	d.enroll("alice", astronaut)
-	for _, command := range []string{"enroll", "verify", "identify", "list", "remove", "status", "watch"} {
+	for _, command := range []string{"enroll", "verify", "identify", "list", "remove", "status", "doctor", "watch"} {
 		d.mien(command, "--help").exits(0, "Usage: mien "+command)
 		d.mien(command, "--nonsense").exits(2, "--help")
 	}
@@ -124,6 +124,7 @@ func TestWrongUsageAndBadFiles(t *testing.T) {
 		filepath.Join(dir, "missing"): "no such file",
 		fixture.Write(filepath.Join(dir, "empty.jpg"), ""):                                      "is empty",
 		fixture.Write(filepath.Join(dir, "notes.mp4"), "some text"):                             "not a picture or video",
+		fixture.Write(filepath.Join(dir, "cut.jpg"), fixture.Read(portrait)[:20000]):            "cut short",
 		fixture.Write(filepath.Join(dir, "cut.png"), fixture.Read(astronaut)[:5000]):            "damaged picture",
 		fixture.Write(filepath.Join(dir, "list.mp4"), "ffconcat version 1.0\nfile notes.mp4\n"): "not a picture or video",
 	} {

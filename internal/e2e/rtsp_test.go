@@ -10,29 +10,66 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"mien/internal/api"
 	"mien/internal/fixture"
 )
 
-// serveRTSP plays a clip to each client, after calling beforePlay, and returns its URL.
-func serveRTSP(t *testing.T, clip string, beforePlay func()) string {
-	t.Helper()
-	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
-	t.Cleanup(func() { _ = listener.Close() })
+// An rtspServer plays a clip to each client.
+type rtspServer struct {
+	t          *testing.T
+	clip       string
+	beforePlay func()
+	address    string
+	stop       context.CancelFunc
+	// frozen is locked while the server sends nothing, as if it had been suspended.
+	frozen  sync.RWMutex
+	players atomic.Int64
+	packets atomic.Int64
+}
+
+func serveRTSP(t *testing.T, clip string, beforePlay func()) *rtspServer {
+	s := &rtspServer{t: t, clip: clip, beforePlay: beforePlay, address: "127.0.0.1:0"}
+	s.start()
+	return s
+}
+
+func (s *rtspServer) url() string { return "rtsp://admin:secret@" + s.address + "/stream" }
+
+func (s *rtspServer) start() {
+	listener := fixture.Must(net.Listen("tcp", s.address))
+	ctx, cancel := context.WithCancel(s.t.Context())
+	s.address, s.stop = listener.Addr().String(), func() { _ = listener.Close(); cancel() }
+	s.t.Cleanup(s.stop)
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go func() {
-				defer conn.Close()
-				if negotiate(conn) {
-					beforePlay()
-					play(t.Context(), conn, clip)
-				}
-			}()
+			go s.serve(ctx, freezable{conn, s})
 		}
 	}()
-	return "rtsp://admin:secret@" + listener.Addr().String() + "/stream"
+}
+
+func (s *rtspServer) serve(ctx context.Context, conn net.Conn) {
+	defer conn.Close()
+	if negotiate(conn) {
+		s.players.Add(1)
+		s.beforePlay()
+		play(ctx, conn, s.clip)
+	}
+}
+
+type freezable struct {
+	net.Conn
+	server *rtspServer
+}
+
+func (f freezable) Write(p []byte) (int, error) {
+	f.server.frozen.RLock()
+	defer f.server.frozen.RUnlock()
+	f.server.packets.Add(1)
+	return f.Conn.Write(p)
 }
 
 // negotiate answers requests up to PLAY.
@@ -80,7 +117,7 @@ func play(ctx context.Context, conn net.Conn, clip string) {
 }
 
 func TestRTSPCameraGrantsAndKeepsItsPassword(t *testing.T) {
-	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() {}))
+	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() {}).url())
 	d.enroll("owner", firstHalf)
 	d.decides(api.Match, "verify", "owner")
 	if said := d.mien("status").exits(0, "rtsp://127.0.0.1").String() + d.String(); strings.Contains(said, "secret") {
@@ -91,10 +128,63 @@ func TestRTSPCameraGrantsAndKeepsItsPassword(t *testing.T) {
 // The camera opens after the claim is read, so its first moment is within the attempt.
 func TestRemovalDuringAnAttemptIsNeverGranted(t *testing.T) {
 	record := make(chan string, 1)
-	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() { fixture.Check(os.Remove(<-record)) }))
+	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() { fixture.Check(os.Remove(<-record)) }).url())
 	record <- d.record("owner")
 	d.enroll("owner", firstHalf)
 	if verdict := d.decides(api.NotEnrolled, "verify", "owner"); verdict.Scores == nil || verdict.Scores.Margin <= 0 {
 		t.Errorf("the face itself should have matched: %+v", verdict)
 	}
+}
+
+func TestFrozenAndRestartedRTSPServer(t *testing.T) {
+	server := serveRTSP(t, secondHalf, func() {})
+	d := startDaemon(t, "timeout = '20s'\n"+camera("door", server.url())+camera("desk", secondHalf))
+	d.enroll("owner", firstHalf)
+	d.enroll("alice", astronaut)
+	recovers := func() int {
+		d.decides(api.Match, "verify", "owner")
+		d.awaitStatus("the cameras are closed", func(s api.Status) bool { return !s.Cameras[0].Open && !s.Cameras[1].Open && s.Cameras[0].Fault == "" })
+		return d.descriptors()
+	}
+	// interrupt spoils an attempt that would go on for seconds.
+	interrupt := func(spoil func()) {
+		sent, attempt := server.packets.Load(), d.attempt("verify", "alice")
+		fixture.Eventually(t, "the stream plays", func() bool { return server.packets.Load() > sent+40 })
+		spoil()
+		attempt.exits(3, "no_camera")
+	}
+	before := recovers()
+
+	interrupt(server.frozen.Lock)
+	d.decides(api.NoCamera, "verify", "owner")
+	d.decides(api.Match, "verify", "owner", "--camera", "desk")
+	server.frozen.Unlock()
+	recovers()
+
+	interrupt(server.stop)
+	fixture.Says(t, d.decides(api.NoCamera, "verify", "owner").Detail, "connection refused")
+	said := d.mien("doctor").exits(1, "connection refused", "power and network").String()
+	server.start()
+	recovers()
+	fixture.Eventually(t, "no descriptor is left over", func() bool { return d.descriptors() <= before })
+	if said += d.String(); strings.Contains(said, "secret") {
+		t.Error(said)
+	}
+}
+
+func (d *daemon) descriptors() int {
+	return len(fixture.Must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", d.command.Process.Pid))))
+}
+
+func TestOneSourceHasOneReader(t *testing.T) {
+	server := serveRTSP(t, secondHalf, func() {})
+	d := startDaemon(t, "timeout = '20s'\n"+camera("front", server.url())+camera("alias", server.url()))
+	holding := d.mien("enroll", "owner")
+	fixture.Eventually(t, "the stream plays", func() bool { return server.players.Load() == 1 })
+	d.configure(camera("renamed", server.url()) + camera("alias", server.url()))
+	d.awaitStatus("both names are open", func(s api.Status) bool {
+		return s.Cameras[0].Name == "renamed" && s.Cameras[0].Open && s.Cameras[1].Open
+	})
+	holding.exits(0)
+	fixture.Equal(t, "connections", server.players.Load(), 1)
 }

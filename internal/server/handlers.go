@@ -86,6 +86,8 @@ func (x *exchange) remove() (any, error) {
 
 func (x *exchange) status() (any, error) { return x.daemon.Status(), nil }
 
+func (x *exchange) doctor() (any, error) { return x.daemon.Examine(x.r.Context()) }
+
 func (x *exchange) events() (any, error) {
 	for event := range x.daemon.Events(x.r.Context()) {
 		if x.stream(event) != nil {

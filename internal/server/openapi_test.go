@@ -60,7 +60,7 @@ func constants(typeName string) (values []string) {
 }
 
 func TestOpenAPIAndManualHaveTheClosedLists(t *testing.T) {
-	for _, name := range []string{"Result", "Reason", "EventKind"} {
+	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade"} {
 		fixture.Equal(t, name, described().Components.Schemas[name].Enum, constants(name))
 	}
 	manual := string(fixture.Read("../../docs/api.md"))
@@ -96,6 +96,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 	for _, value := range []any{
 		api.Attempt{}, api.Enrolment{}, api.Notice{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
+		api.Target{}, api.Lock{}, api.Finding{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]
@@ -104,7 +105,10 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 			got[name] = property.typeName()
 		}
 		var required []string
-		for field := range goType.Fields() {
+		for _, field := range reflect.VisibleFields(goType) {
+			if field.Anonymous {
+				continue
+			}
 			name, _, optional := strings.Cut(field.Tag.Get("json"), ",omit")
 			if want[name] = typeName(field.Type); !optional {
 				required = append(required, name)

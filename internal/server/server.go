@@ -37,6 +37,7 @@ var routes = []struct {
 	{"GET /v1/people", admins, (*exchange).people},
 	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
 	{"GET /v1/status", admins, (*exchange).status},
+	{"POST /v1/doctor", admins, (*exchange).doctor},
 	{"GET /v1/events", admins, (*exchange).events},
 	{"GET /v1/openapi.yaml", everyone, (*exchange).openAPI},
 }
