@@ -82,7 +82,9 @@ func (a *Attempt) Limit() time.Duration {
 
 // Observe takes the next frame, and reports whether the attempt wants more.
 func (a *Attempt) Observe(o capture.Observation) (more bool) {
-	if a.life != liveness.Challenging {
+	if a.life == liveness.Challenging {
+		a.viewer.Skip(o)
+	} else {
 		a.advise(o)
 		a.matchFace(o)
 	}

@@ -79,16 +79,6 @@ func (w *Window) Patches() (patches []*capture.Patch) {
 	return patches
 }
 
-// Features returns the DCTmod2xy vectors of all frames.
-func (w *Window) Features() vec.Matrix {
-	features := vec.Matrix{Cols: dct.Dim}
-	for i := range w.count {
-		features.Rows += w.slot(i).features.Rows
-		features.Data = append(features.Data, w.slot(i).features.Data...)
-	}
-	return features
-}
-
 // Embedding returns the mean direction of the frames' embeddings, and their number.
 func (w *Window) Embedding() (mean capture.Embedding, count int) {
 	for i := range w.count {

@@ -18,6 +18,6 @@ func Example() {
 	stats.Collect(&alignment)
 
 	// Four vectors against a relevance of 12 move the mean a quarter of the way.
-	fmt.Println(ubm.Means.Data, "becomes", ubm.Shifted(ubm.Centre(stats).MAP()).Means.Data)
-	// Output: [0] becomes [0.5]
+	fmt.Println(ubm.Means.Data, "moves by", ubm.Centre(stats).MAP())
+	// Output: [0] moves by [0.5]
 }

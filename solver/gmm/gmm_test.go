@@ -102,11 +102,30 @@ func TestFarVectorStillCountsOnce(t *testing.T) {
 	fixture.Near(t, "count", floats.Sum(stats.Counts), 1, 1e-5)
 }
 
+func shifted(model *gmm.Model, offset []float32) *gmm.Model {
+	p := model.Parameters
+	p.Means.Data = slices.Clone(p.Means.Data)
+	for i, v := range offset {
+		p.Means.Data[i] += v * float32(math.Sqrt(float64(p.Variances.Data[i])))
+	}
+	return fixture.Must(gmm.New(p))
+}
+
+func TestLikelihoodRatioIsACloseLowerBound(t *testing.T) {
+	model, features := trained(), clusters(200, 5)
+	offset := model.Centre(statsOf(model, clusters(60, 4))).MAP()
+	var own, everybody gmm.Alignment
+	own.Align(shifted(model, offset), features)
+	everybody.Align(model, features)
+	exact := (own.LogLikelihood - everybody.LogLikelihood) / 200
+	fixture.Near(t, "the ratio", model.Centre(statsOf(model, features)).LikelihoodRatio(offset), exact-0.02, 0.021)
+}
+
 func TestMAPAndSupervectorFollowTheirFormulas(t *testing.T) {
 	model := trained()
 	stats := statsOf(model, clusters(60, 4))
 	offset := model.Centre(stats).MAP()
-	adapted := model.Shifted(offset)
+	adapted := shifted(model, offset)
 	var want []float64
 	for i, mean := range vec.Convert[float64](model.Means.Data) {
 		count, sigma := stats.Counts[i/dim], math.Sqrt(float64(model.Variances.Data[i]))

@@ -58,13 +58,3 @@ func (m *Model) Components() int { return m.Means.Rows }
 
 // Dim is the length of a feature vector.
 func (m *Model) Dim() int { return m.Means.Cols }
-
-// Shifted returns the model with its means moved by an offset in standard deviations.
-func (m *Model) Shifted(offset []float32) *Model {
-	p := m.Parameters
-	p.Means.Data = slices.Clone(p.Means.Data)
-	for i, v := range offset {
-		p.Means.Data[i] += v * m.deviation[i]
-	}
-	return prepare(p)
-}

@@ -17,9 +17,6 @@ var accelerated = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
 func dot(a, b *float32, n int) float32
 
 //go:noescape
-func dotInt8(a *int8, b *float32, n int) float32
-
-//go:noescape
 func addScaled(dst *float32, alpha float32, x *float32, n int)
 
 //go:noescape

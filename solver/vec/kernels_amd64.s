@@ -70,14 +70,6 @@ TEXT ·dot(SB), NOSPLIT, $0-28
 	MOVSS X0, ret+24(FP)
 	RET
 
-TEXT ·dotInt8(SB), NOSPLIT, $0-28
-	MOVQ  a+0(FP), SI
-	MOVQ  b+8(FP), DI
-	MOVQ  n+16(FP), CX
-	DOT(INT8S, 1)
-	MOVSS X0, ret+24(FP)
-	RET
-
 TEXT ·addScaled(SB), NOSPLIT, $0-32
 	MOVQ         dst+0(FP), DI
 	VBROADCASTSS alpha+8(FP), Y0

@@ -81,14 +81,6 @@ TEXT ·dot(SB), NOSPLIT, $0-28
 	FMOVS F0, ret+24(FP)
 	RET
 
-TEXT ·dotInt8(SB), NOSPLIT, $0-28
-	MOVD  a+0(FP), R1
-	MOVD  b+8(FP), R0
-	MOVD  n+16(FP), R2
-	DOT(INT8S)
-	FMOVS F0, ret+24(FP)
-	RET
-
 TEXT ·addScaled(SB), NOSPLIT, $0-32
 	MOVD  dst+0(FP), R0
 	FMOVS alpha+8(FP), F8

@@ -7,7 +7,6 @@ var accelerated = false
 const noAssembly = "vec: no assembly in this build"
 
 func dot(_, _ *float32, _ int) float32                                 { panic(noAssembly) }
-func dotInt8(*int8, *float32, int) float32                             { panic(noAssembly) }
 func addScaled(*float32, float32, *float32, int)                       { panic(noAssembly) }
 func addScaledInt8(*float32, float32, *int8, int)                      { panic(noAssembly) }
 func addScaledDot(_ *float32, _ float32, _, _ *float32, _ int) float32 { panic(noAssembly) }

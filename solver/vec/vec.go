@@ -27,16 +27,6 @@ func Dot(a, b []float32) (sum float32) {
 	return sum + dotPortable(a[n:], b[n:])
 }
 
-// DotInt8 is Dot for a quantised a.
-func DotInt8(a []int8, b []float32) (sum float32) {
-	b = b[:len(a)]
-	n := bulk(len(a))
-	if n > 0 {
-		sum = dotInt8(&a[0], &b[0], n)
-	}
-	return sum + dotPortable(a[n:], b[n:])
-}
-
 // DotBytes is Dot for two vectors from Quantize, which never gives -128. It
 // cannot overflow on up to 1<<17 elements.
 func DotBytes(a, b []int8) (sum int32) {
@@ -138,16 +128,16 @@ func Quantize(dst []int8, x []float32) (step float32) {
 	return step
 }
 
-func dotPortable[T int8 | float32](a []T, b []float32) float32 {
+func dotPortable(a, b []float32) float32 {
 	var s0, s1, s2, s3 float32 // independent sums hide the latency of an addition
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0 += float32(a[0]) * b[0]
-		s1 += float32(a[1]) * b[1]
-		s2 += float32(a[2]) * b[2]
-		s3 += float32(a[3]) * b[3]
+		s0 += a[0] * b[0]
+		s1 += a[1] * b[1]
+		s2 += a[2] * b[2]
+		s3 += a[3] * b[3]
 	}
 	for i, v := range a {
-		s0 += float32(v) * b[i]
+		s0 += v * b[i]
 	}
 	return s0 + s1 + s2 + s3
 }

@@ -34,10 +34,9 @@ func TestKernelsMatchTheirDefinitionsAtEveryLength(t *testing.T) {
 			AddScaled(sum, 0.5, a)
 			AddScaledInt8(sumInt8, 0.5, codes)
 			Max(larger, a)
-			var dot, dotInt8 float64
+			var dot float64
 			for i := range n {
 				dot += float64(a[i]) * float64(b[i])
-				dotInt8 += float64(codes[i]) * float64(b[i])
 				near(t, "AddScaled", sum[i], float64(b[i]+0.5*a[i]))
 				near(t, "AddScaledInt8", sumInt8[i], float64(b[i]+0.5*float32(codes[i])))
 				near(t, "Max", larger[i], float64(max(a[i], b[i])))
@@ -46,7 +45,6 @@ func TestKernelsMatchTheirDefinitionsAtEveryLength(t *testing.T) {
 				}
 			}
 			near(t, "Dot", Dot(a, b), dot)
-			near(t, "DotInt8", DotInt8(codes, b), dotInt8)
 
 			fused, next := slices.Clone(b), Gaussian(1, n, rng).Data
 			near(t, "AddScaledDot", AddScaledDot(fused, 0.5, a, next), float64(Dot(sum, next)))
