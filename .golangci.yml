@@ -58,7 +58,7 @@ linters:
           files: ["**/realtime/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/enroll, mien/capture, mien/solver, mien/config, mien/internal/api, mien/internal/parallel]
+          allow: [mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config, mien/internal/api, mien/internal/parallel]
         enroll:
           files: ["**/enroll/**", "!$test"]
           list-mode: lax

@@ -32,9 +32,9 @@ type (
 		_      [2]uint32
 	}
 	frameInterval struct {
-		index               uint32
-		format              Format
-		width, height, kind uint32
+		index            uint32
+		format           Format
+		width, height, _ uint32
 		// The interval, or the shortest of a range.
 		numerator, denominator uint32
 		_                      [6]uint32

@@ -85,12 +85,12 @@ func (r *Report) withoutDaemon(configFile string) {
 	r.State(c.StateDir)
 	r.Key(c.StateDir)
 	for _, camera := range c.CamerasOrAuto() {
-		node, err := probe(camera, v4l2.NewPins(c.StateDir))
-		if errors.Is(err, fs.ErrPermission) { // the daemon's account may be allowed what ours is not
+		switch node, err := probe(camera, v4l2.NewPins(c.StateDir)); {
+		case errors.Is(err, fs.ErrPermission): // the daemon's account may be allowed what ours is not
 			r.add(api.Skipped, "camera "+camera.Name, err.Error(), useSudo)
-		} else if err != nil {
+		case err != nil:
 			r.Source(camera, node, err)
-		} else {
+		default:
 			r.add(api.Skipped, "camera "+camera.Name, describe(camera, node)+": only the daemon can check its frames", "With the daemon running, run: sudo mien doctor")
 		}
 	}

@@ -141,10 +141,9 @@ func TestFrozenAndRestartedRTSPServer(t *testing.T) {
 	d := startDaemon(t, "timeout = '20s'\n"+camera("door", server.url())+camera("desk", secondHalf))
 	d.enroll("owner", firstHalf)
 	d.enroll("alice", astronaut)
-	recovers := func() int {
+	recovers := func() {
 		d.decides(api.Match, "verify", "owner")
 		d.awaitStatus("the cameras are closed", func(s api.Status) bool { return !s.Cameras[0].Open && !s.Cameras[1].Open && s.Cameras[0].Fault == "" })
-		return d.descriptors()
 	}
 	// interrupt spoils an attempt that would go on for seconds.
 	interrupt := func(spoil func()) {
@@ -153,7 +152,8 @@ func TestFrozenAndRestartedRTSPServer(t *testing.T) {
 		spoil()
 		attempt.exits(3, "no_camera")
 	}
-	before := recovers()
+	recovers()
+	before := d.descriptors()
 
 	interrupt(server.frozen.Lock)
 	d.decides(api.NoCamera, "verify", "owner")
