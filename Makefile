@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SCRIPTS := internal/scripts
 LDFLAGS := -X mien/internal/api.Version=$(VERSION)
 
-.PHONY: all programs models samples setup demo test eval bench clean
+.PHONY: all programs models samples setup demo test test-vm eval bench clean
 .NOTPARALLEL:
 
 all: models programs
@@ -26,6 +26,14 @@ demo: setup all samples
 
 test: setup all samples
 	go test -count=1 ./...
+
+# Each script runs in a guest of its own, which has real V4L2 devices and systemd.
+VM_TESTS ?= $(wildcard internal/vm/tests/*.sh)
+
+test-vm: setup all samples
+	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus
+	@internal/vm/prepare.sh build/vm
+	@set -e; for script in $(VM_TESTS); do internal/vm/run.sh build/vm $$script; done
 
 # DATA is the folder of face data, and PEERS that of the baselines.
 eval: setup all

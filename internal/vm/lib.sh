@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# What the guest's scripts share. They start in the checkout, as root.
+set -euo pipefail
+PATH=$PWD/build/bin:$PATH
+
+step() { echo "[${SECONDS}s] $*"; }
+
+fail() {
+  echo "FAILED: $*"
+  tail -n 20 /out/miend.log
+  exit 1
+}
+
+# says PATTERN COMMAND...   Checks what a command prints, whatever its exit status.
+says() {
+  local said
+  said=$("${@:2}" 2>&1) || true
+  [[ $said =~ $1 ]] || fail "${*:2} does not say $1: $said"
+}
+
+# eventually COMMAND...   Waits until a command succeeds.
+eventually() {
+  local deadline=$((SECONDS + 120))
+  until "$@" &>/dev/null; do
+    ((SECONDS < deadline)) || fail "waited in vain for: $*"
+    sleep 0.5
+  done
+}
+
+# stop PID   Ends a job of this script.
+stop() {
+  kill -KILL "$1"
+  wait "$1" 2>/dev/null || true
+}
+
+# start_daemon   Runs miend with its defaults, and sets $daemon to its PID.
+start_daemon() {
+  mkdir -p /etc/mien
+  miend &>>/out/miend.log &
+  # shellcheck disable=SC2034 # for the caller
+  daemon=$!
+  eventually mien status
+}
+
+# play DEVICE FFMPEG_OPTION...   Feeds a loopback device a talking man, and sets $feeder to the PID.
+play() {
+  ffmpeg -nostdin -v error -re -stream_loop -1 -i build/samples/second-half.mp4 -r 10 "${@:2}" -f v4l2 "$1" &
+  # shellcheck disable=SC2034 # for the caller
+  feeder=$!
+  eventually grep -qs : "/sys/class/video4linux/${1##*/}/format"
+}
+
+status_has() { [[ $(mien status --json) == *"$1"* ]]; }
+is_idle() { ! status_has '"open":true'; }
+
+# configure TIMEOUT NAME=SOURCE...
+configure() {
+  {
+    echo "timeout = '$1'"
+    for camera in "${@:2}"; do printf "[[camera]]\nname = '%s'\nsource = '%s'\n" "${camera%=*}" "${camera#*=}"; done
+  } >/tmp/mien.toml
+  mv /tmp/mien.toml /etc/mien/mien.toml
+  eventually status_has "[{\"name\":\"${2%=*}\""
+}
+
+# during COMMAND...   Runs a command while an attempt has the first camera open, and prints the verdict.
+during() {
+  eventually is_idle
+  mien identify --liveness passive 2>&1 &
+  eventually status_has '"open":true'
+  "$@"
+  wait $!
+}
