@@ -21,7 +21,9 @@ for protocol in other-day talking-synthetic; do
     --system hmm,msc,mmv --eigenfaces 20,40,60,80
 done
 for protocol in other-day walk-up talking-synthetic wild-test; do
+  more=()
+  [[ $protocol != other-day ]] || more=(--system classic)
   table "The daemon" 'EER, % | FRR at FAR 1e-3 | 1e-4 | 1e-5 | False accepts | Refused, % | Named rightly, % | Misnamed | Strangers named' \
     '.eer, .["frr_at_far_1e-3", "frr_at_far_1e-4", "frr_at_far_1e-5"], .false_accepts, .frr, .identification["recognition_rate", "misnamed", "strangers_named"]' \
-    $protocol --system fused,embedding
+    $protocol --system fused,embedding "${more[@]}"
 done
