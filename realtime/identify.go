@@ -38,6 +38,10 @@ func (j *Judge) Identify(profiles Profiles) Match {
 	if len(matches) > 1 {
 		winner.Margin = min(winner.Margin, j.policy.Rank(winner.Scores)-j.policy.Rank(matches[1].Scores)-minLead)
 	}
+	// MMV may veto a winner, but not make one: between equals it chooses by chance.
+	for _, other := range matches[1:] {
+		winner.Margin = min(winner.Margin, j.policy.Score(winner.Scores)-j.policy.Score(other.Scores)-minLead)
+	}
 	return winner
 }
 

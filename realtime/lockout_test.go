@@ -24,15 +24,15 @@ func lockOut(t *testing.T, l *realtime.Lockout, target api.Target) {
 func TestLocksGrowUpToACapAndAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := fixture.Must(realtime.NewLockout(nil, func([]byte) {}))
-		for _, seconds := range []time.Duration{30, 60, 120, 240, 480, 900, 900, -30} {
+		for _, seconds := range []int{30, 60, 120, 240, 480, 900, 900, -30} {
 			if seconds < 0 {
 				seconds = -seconds
 				time.Sleep(2 * time.Hour)
 			}
 			lockOut(t, l, alice)
-			time.Sleep(seconds*time.Second - 1)
+			time.Sleep(time.Duration(seconds-1) * time.Second)
 			fixture.Equal(t, "just before the end", []bool{l.Locked(alice), l.Locked(door)}, []bool{true, false})
-			time.Sleep(1)
+			time.Sleep(time.Second)
 			fixture.Equal(t, "at the end", l.Locked(alice), false)
 		}
 	})

@@ -17,6 +17,7 @@ type lookout struct {
 }
 
 const (
+	// Every other pause is half as long again, so as not to fall in step with an infrared emitter.
 	sweepEvery = 60 * time.Millisecond
 	// idleRoundEvery catches what crept in too slowly to count as a change.
 	idleRoundEvery = 5 * time.Second
@@ -27,7 +28,7 @@ func (l *lookout) plan(frame *capture.Frame, scene *thumbnail) []sweep {
 	if frame.Still {
 		return sweeps
 	}
-	if l.started && frame.Time.Sub(l.searched) < sweepEvery {
+	if l.started && frame.Time.Sub(l.searched) < sweepEvery*time.Duration(2+l.next%2)/2 {
 		return nil
 	}
 	if !l.started || l.next == len(round) && (scene.differs(&l.scene) || frame.Time.Sub(l.began) >= idleRoundEvery) {

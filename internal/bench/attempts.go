@@ -18,7 +18,8 @@ func (b *Bench) attempts() error {
 		if _, err := d.mien("enroll", "owner", "--from", b.Clip); err != nil {
 			return err
 		}
-		return errors.Join(d.matching(), d.passive(), d.memory(), d.rest())
+		defer d.rest()
+		return errors.Join(d.matching(), d.passive(), d.memory())
 	})
 }
 
@@ -49,7 +50,7 @@ func (d *daemon) passive() error {
 }
 
 func (d *daemon) memory() error {
-	const rounds = 40
+	const rounds = 25
 	var resident [2]float64
 	for i := range 2 * rounds {
 		if _, err := d.mien("identify", "--liveness", "passive"); err != nil {
@@ -62,11 +63,10 @@ func (d *daemon) memory() error {
 	return nil
 }
 
-func (d *daemon) rest() error {
+func (d *daemon) rest() {
 	const settle, span = 5 * time.Second, 10 * time.Second
 	time.Sleep(settle)
 	before := cpuMS(d.process.Process.Pid)
 	time.Sleep(span)
 	d.row("CPU of a daemon at rest, over 10 s", ms(cpuMS(d.process.Process.Pid)-before), "", "none")
-	return nil
 }

@@ -1,8 +1,8 @@
 package lab
 
 import (
+	"math"
 	"math/rand/v2"
-	"slices"
 
 	"mien/enroll"
 	"mien/internal/parallel"
@@ -50,19 +50,18 @@ func (l *Lab) sparseScorer(o Options, g gallery) scorer {
 	if o.Ratio == "l2" {
 		ratio = l1.Solution.ResidualRatio
 	}
-	// Epsilon is a share of what sets a face apart, which is little of a mean supervector.
-	common := make([]float32, len(model.JFA.D))
+	epsilon := func([]float32) float64 { return realtime.Epsilon }
 	if o.Supervectors == "mean" {
 		supervector = model.UBM.MeanSupervector
-		supervector(common)
+		// Mean supervectors are nearly alike, so epsilon is the little that sets this one apart.
+		common := supervector(make([]float32, len(model.JFA.D)))
+		epsilon = func(probe []float32) float64 { return math.Sqrt(max(2-2*float64(vec.Dot(probe, common)), 0)) }
 	}
 	others := l1.NewDictionary(model.DrawAtoms(supervector))
 	targets := parallel.Map(l.targetAtoms(g, supervector), func(_ int, own vec.Matrix) *l1.Dictionary { return l1.NewDictionary(own) })
 	return func(w *realtime.Window) (scores []float64) {
 		probe := supervector(model.Offset(w.Stats()))
-		apart := slices.Clone(probe)
-		vec.AddScaled(apart, -1, common)
-		solver := l1.NewSolver(others, problem, realtime.Epsilon*float64(vec.Norm(apart)))
+		solver := l1.NewSolver(others, problem, epsilon(probe))
 		for _, target := range targets {
 			scores = append(scores, ratio(solver.Solve(target, probe)))
 		}

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Usage: eval.sh BUILD DATA   Prints the accuracy tables, and draws BUILD/det.png.
 set -euo pipefail
+shopt -s extglob
 build=$1 data=$2
 
 # table TITLE COLUMNS CELLS PROTOCOL ARGUMENTS... prints a row for each system. CELLS is for jq.
 table() {
   local title=$1 columns=$2 cells=$3 protocol=$4
   shift 4
-  printf '\n%s, on %s\n\n| System | %s |\n|---|%s\n' "$title" "$protocol" "$columns" "$(sed 's/[^|]*/---/g' <<<"$columns")|"
+  printf '\n%s, on %s\n\n| System | %s |\n|---|%s\n' "$title" "$protocol" "$columns" "${columns//+([^|])/---}|"
   "$build/bin/mien-lab" eval "$data/$protocol.tsv" --json "$@" |
     jq -r "\"| \" + ([.system, $cells] | map(tostring) | join(\" | \")) + \" |\""
 }

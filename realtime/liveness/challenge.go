@@ -11,7 +11,8 @@ import (
 	"mien/internal/api"
 )
 
-// TurnsAsked, each one of four, leave any one recording a chance of 1 in 64.
+// TurnsAsked is how many turns a challenge has. Each is one of four, which leaves
+// any one recording a chance of 1 in 64.
 const TurnsAsked = 3
 
 const (

@@ -27,7 +27,7 @@ type Dictionary struct {
 // NewDictionary prepares atoms, one a row and of any length. It keeps the
 // matrix, which must not change afterwards.
 func NewDictionary(atoms vec.Matrix) *Dictionary {
-	d := NewRoundedDictionary(atoms.Rows, atoms.Cols, func(j int) []float32 { return atoms.Row(j) })
+	d := NewRoundedDictionary(atoms.Rows, atoms.Cols, atoms.Row)
 	d.exact = atoms
 	for j := range atoms.Rows {
 		d.norms[j] = vec.Norm(atoms.Row(j))

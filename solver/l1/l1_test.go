@@ -122,11 +122,10 @@ func (in instance) check(t *testing.T, s *Solver, z Solution) {
 	}
 }
 
-func (in instance) solveAndCheck(t *testing.T, s *Solver) Solution {
+func (in instance) solveAndCheck(t *testing.T, s *Solver) {
 	t.Helper()
 	z := s.Solve(NewDictionary(in.target), in.y)
 	in.check(t, s, z)
-	return z
 }
 
 // trial returns a true claim. Its background spans the space, so Problem A is feasible.
