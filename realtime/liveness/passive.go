@@ -12,7 +12,7 @@ const (
 	referenceAge = time.Second
 	// Eyes and mouth prove nothing for a while after the rest of the face has
 	// changed, and for longer if something has crossed it.
-	afterDisturbance = 400 * time.Millisecond
+	afterDisturbance = 320 * time.Millisecond
 	afterInvasion    = 2 * time.Second
 	// A sign must be seen in this many frames, and then stay undisturbed: a hand
 	// that starts at the mouth soon reaches the skin.

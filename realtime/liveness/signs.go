@@ -124,11 +124,13 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
 	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > 1 || c.intrusion(skin) > 20
 	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
-	shakes := across >= 1 && (now.Yaw()-t.from.Yaw())*real(parallax)/across >= 0.04 // the landmarks agree
-	// A smile lifts the nose too. A head nods about its neck, so its eyes travel the same way.
-	travel := imag(now.BetweenEyes()-t.from.BetweenEyes()) / now.EyeDistance()
-	nods := down >= 2.2 && travel*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
-	if (shakes || nods) && t.longest < 0.6*cmplx.Abs(parallax) {
+	// A head turns about its neck, so its eyes travel a little way too. Those
+	// of a photo stay put, or fly about and smear.
+	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
+	shakes := across >= 1 && (now.Yaw()-t.from.Yaw())*real(parallax)/across >= 0.05 && real(travel)*real(parallax)/across >= 0.04
+	// A smile lifts the nose as well.
+	nods := down >= 2.2 && imag(travel)*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
+	if (shakes || nods) && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {
 		t.frames++
 	}
 	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
