@@ -1,13 +1,13 @@
 package lab
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
-
-	"codeberg.org/sbinet/npyio/npy"
+	"regexp"
+	"strconv"
 
 	"mien/solver/vec"
 )
@@ -25,36 +25,35 @@ func ReadMatrix(path string) (vec.Matrix, error) {
 	return m, nil
 }
 
+// npyHeader is what NumPy writes before a float32 matrix or vector. The one
+// library for the format panics on a file that is cut short.
+var npyHeader = regexp.MustCompile(`(?s)^.NUMPY.{3,6}?\{'descr': '<f4', 'fortran_order': (True|False), 'shape': \((?:([1-9]\d{0,8}), )?([1-9]\d{0,8}),?\),? ?\} *\n`)
+
 func parseMatrix(data []byte) (m vec.Matrix, err error) {
-	rest := bytes.NewReader(data)
-	reader, err := npy.NewReader(rest)
-	if err != nil {
-		return m, fmt.Errorf("not a .npy file: %w", err)
+	header := npyHeader.FindSubmatch(data[:min(len(data), 1024)])
+	if header == nil {
+		return m, errors.New("it is not a .npy file of a float32 matrix")
 	}
-	descr := reader.Header.Descr
-	if len(descr.Shape) == 1 {
-		descr.Shape = []int{1, descr.Shape[0]}
-	}
-	if descr.Type != "<f4" || len(descr.Shape) != 2 || min(descr.Shape[0], descr.Shape[1]) < 1 {
-		return m, fmt.Errorf("it holds %s of shape %v, not a float32 matrix", descr.Type, descr.Shape)
-	}
-	if descr.Shape[0] > rest.Len()/4/descr.Shape[1] {
+	rows, _ := strconv.Atoi(cmp.Or(string(header[2]), "1"))
+	cols, _ := strconv.Atoi(string(header[3]))
+	values := data[len(header[0]):]
+	if rows > len(values)/4/cols {
 		return m, errors.New("it is cut short")
 	}
-	m = vec.NewMatrix(descr.Shape[0], descr.Shape[1])
-	if err := binary.Read(rest, binary.LittleEndian, m.Data); err != nil {
+	m = vec.NewMatrix(rows, cols)
+	if _, err := binary.Decode(values, binary.LittleEndian, m.Data); err != nil {
 		return m, err
 	}
 	if !vec.Finite(m.Data) {
 		return m, errors.New("it holds values that are not finite")
 	}
-	if descr.Fortran {
+	if string(header[1]) == "True" {
 		m = vec.Matrix{Rows: m.Cols, Cols: m.Rows, Data: m.Data}.Transposed()
 	}
 	return m, nil
 }
 
-// WriteMatrix writes a .npy file. The library writes matrices only as float64.
+// WriteMatrix writes a .npy file.
 func WriteMatrix(path string, m vec.Matrix) error {
 	const preamble, headerSize = "\x93NUMPY\x01\x00\x76\x00", 0x76
 	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", m.Rows, m.Cols)
