@@ -9,7 +9,7 @@ state=$(mktemp -d)
 cat >"$state/mien.toml" <<TOML
 [[camera]]
 name = "webcam"
-source = "$samples/second-half.mp4"
+source = "$samples/first-half.mp4"
 
 [[camera]]
 name = "dog"
@@ -35,15 +35,16 @@ expect() {
   local title=$1 want=$2 got
   shift 2
   printf '\n%s\n  $ mien %s\n' "$title" "${*//$samples\//}"
-  got=$(mien "$@" 2> >(sed 's/^/    > /' >&2)) || true
+  got=$(mien "$@" 2>"$state/prompts") || true
+  sed 's/^/    > /' "$state/prompts"
   echo "  $got"
   [[ $got == "$want"* ]] || { echo "  WRONG: expected $want" && wrong=1; }
 }
 
-expect "Enrol a man from the first half of a webcam clip." "enrolled owner" enroll owner --from "$samples/first-half.mp4"
+expect "Enrol a man from one half of a webcam clip." "enrolled owner" enroll owner --from "$samples/second-half.mp4"
 expect "Enrol an astronaut from one picture." "enrolled astronaut" enroll astronaut --from "$samples/astronaut.png"
 
-printf '\nThe camera plays the second half. A recording cannot answer a challenge, so liveness is passive.\n'
+printf '\nThe camera plays the other half. A recording cannot answer a challenge, so liveness is passive.\n'
 passive=(--liveness passive)
 expect "He says who he is." "granted owner: match" verify owner "${passive[@]}"
 expect "He says nothing." "granted owner: match" identify "${passive[@]}"
