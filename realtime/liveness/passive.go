@@ -33,9 +33,11 @@ type Passive struct {
 	history   []*texture // from the reference on, aligned with it
 	turn      turnSign
 	jitter    float32 // the noise between successive frames
+	lips, lids habit
 
 	trusted time.Time // from when on signs count
 	signs   float64
+	blinked bool // in one of the signs
 	signed  time.Time
 	witness *capture.Face // of the last sign
 	proof   *capture.Face // a witness that has served its probation
@@ -83,7 +85,7 @@ func (p *Passive) renew(frame *texture, o capture.Observation) {
 }
 
 func (p *Passive) distrust(now time.Time, span time.Duration) {
-	if p.signs = 0; now.Add(span).After(p.trusted) {
+	if p.signs, p.blinked = 0, false; now.Add(span).After(p.trusted) {
 		p.trusted = now.Add(span)
 	}
 }
@@ -102,17 +104,25 @@ func (p *Passive) weigh(o capture.Observation) {
 			p.distrust(o.Time, afterInvasion)
 		}
 		stale = stale || !turning
-	case p.signs >= signsNeeded:
-		if o.Time.Sub(p.signed) >= probation {
-			p.proof = p.witness
-		}
-	case !o.Time.Before(p.trusted):
-		if sign := s.sign(); sign > 0 {
-			p.signs, p.signed, p.witness = p.signs+sign, o.Time, o.Face
-		}
+	default:
+		p.gather(s, o)
 	}
 	if p.history = append(p.history, new(c.aligned)); stale {
 		p.renew(frame, o)
+	}
+}
+
+func (p *Passive) gather(s stretch, o capture.Observation) {
+	p.lips.observe(s.comparison, mouth)
+	p.lids.observe(s.comparison, eyes)
+	convinces := p.lips.speaks() || p.blinked && p.lids.even()
+	if convinces && p.signs >= signsNeeded && o.Time.Sub(p.signed) >= probation {
+		p.proof = p.witness
+	} else if sign, blink := s.sign(); sign > 0 && !o.Time.Before(p.trusted) {
+		if p.signs < signsNeeded {
+			p.signed, p.witness = o.Time, o.Face
+		}
+		p.signs, p.blinked = p.signs+sign, p.blinked || blink
 	}
 }
 

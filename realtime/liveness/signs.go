@@ -30,18 +30,22 @@ type stretch struct {
 }
 
 // sign is the evidence in the last frame: 1 for a clear one, 0 for none.
-func (s stretch) sign() float64 {
+func (s stretch) sign() (weight float64, blink bool) {
 	// Lips end beside the mouth.
 	lips := max(s.change(flanks[0]), s.change(flanks[1])) < s.movement(mouth) && s.handle() < 0.2
 	// A head that nods changes all over, but so does a swapped photo.
 	steady := s.drift < 2.2 && math.Abs(imag(s.warp.parallax())) < 1.6
 	switch {
-	case steady && (lips && s.moves(mouth, 0.003) || s.moves(eyes, 0.004)):
-		return 1
+	case root(s.noise) > 0.027: // no camera's noise, but another picture in half of the face
+		return 0, false
+	case steady && s.moves(eyes, 0.004):
+		return 1, true
+	case steady && lips && s.moves(mouth, 0.003):
+		return 1, false
 	case lips && s.moves(mouth, 0.01):
-		return 0.5
+		return 0.5, false
 	}
-	return 0
+	return 0, false
 }
 
 // moves reports whether a feature is on the move, evenly, and through several states.

@@ -52,3 +52,15 @@ func (w *warp) apply(dst, src, fallback *texture) {
 func (w *warp) parallax() complex128 {
 	return complex(float64(w.across[noseTerm]), float64(w.down[noseTerm]))
 }
+
+// jaw is how far the chin has dropped against the line through brow and nose, in pixels.
+func (w *warp) jaw() float64 {
+	const brow, nose, chin = 16, 36, 62
+	drop := func(row int) (pixels float32) {
+		for term := range noseTerm {
+			pixels += w.down[term] * basis.Row(term)[row*width+width/2]
+		}
+		return pixels
+	}
+	return float64(drop(chin) - drop(nose) - (drop(nose)-drop(brow))*(chin-nose)/(nose-brow))
+}
