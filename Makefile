@@ -2,10 +2,30 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 SCRIPTS := internal/scripts
 LDFLAGS := -X mien/internal/api.Version=$(VERSION)
 
-.PHONY: all programs models samples setup demo test test-vm eval bench clean
+PREFIX ?= /usr/local
+SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
+PAMDIR ?= $(PREFIX)/lib/security
+# The commit's time makes each package an upgrade of the one before.
+DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m%d.%H%M%S 2>/dev/null || echo 0)
+CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
+STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
+
+.PHONY: install deb all programs models samples setup demo test test-vm eval bench clean
 .NOTPARALLEL:
 
-all: models programs
+all: models programs build/lib/pam_mien.so
+
+build/lib/pam_mien.so: $(wildcard cmd/pam_mien/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(STRICT_C) $(CFLAGS) -fPIC -fvisibility=hidden -shared -Wl,-z,defs,-z,relro,-z,now -o $@ $(filter %.c,$^) -lpam
+
+# Under sudo there may be no Go. What was built is installed then.
+install: $(if $(shell command -v go),setup all)
+	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' SYSCONFDIR='$(SYSCONFDIR)' PAMDIR='$(PAMDIR)' $(SCRIPTS)/install.sh build
+
+deb: setup all
+	@$(SCRIPTS)/packages.sh dpkg-dev
+	$(SCRIPTS)/deb.sh build $(DEB_VERSION)
 
 programs:
 	go build -ldflags '$(LDFLAGS)' -o build/bin/ ./cmd/miend ./cmd/mien-lab
@@ -19,19 +39,20 @@ samples:
 	@$(SCRIPTS)/samples.sh build/samples
 
 setup:
-	@$(SCRIPTS)/packages.sh g++ pkg-config libopencv-dev opencv-data ffmpeg curl ca-certificates bzip2
+	@$(SCRIPTS)/packages.sh g++ pkg-config libopencv-dev opencv-data libpam0g-dev ffmpeg curl ca-certificates bzip2
 
 demo: setup all samples
 	@$(SCRIPTS)/demo.sh build
 
 test: setup all samples
+	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd
 	go test -count=1 ./...
 
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.
 VM_TESTS ?= $(wildcard internal/vm/tests/*.sh)
 
-test-vm: setup all samples
-	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus
+test-vm: deb samples
+	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus libpam-systemd pamtester
 	@internal/vm/prepare.sh build/vm
 	@set -e; for script in $(VM_TESTS); do internal/vm/run.sh build/vm $$script; done
 

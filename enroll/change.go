@@ -26,6 +26,7 @@ type Enrolment struct {
 	By string
 	// Force allows a face that is enrolled under another name.
 	Force bool
+	Amendment
 }
 
 // NewRecord returns the record of a new person, as yet without templates.
@@ -37,12 +38,12 @@ func (m Models) NewRecord(samples []Sample) *Record {
 func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
 	g.changing.Lock()
 	defer g.changing.Unlock()
-	models, now := Models{g.embedder, model}, time.Now()
+	models := Models{g.embedder, model}
 	record, stamp, err := g.store.read(e.Name)
 	switch {
 	case errors.Is(err, ErrNotEnrolled):
 		record = models.NewRecord(e.Samples)
-		record.CreatedAt, record.CreatedBy = now, e.By
+		record.CreatedAt, record.CreatedBy = time.Now(), e.By
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w; remove %s to start afresh", ErrConflict, err, e.Name)
 	default:
@@ -53,8 +54,7 @@ func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
 	if err := g.checkOthers(e); err != nil {
 		return nil, err
 	}
-	record.Revision++
-	record.UpdatedAt, record.UpdatedBy = now, e.By
+	e.apply(record, e.By)
 	return NewEntry(e.Name, record), g.save(e.Name, record, stamp, models)
 }
 

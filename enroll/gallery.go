@@ -59,18 +59,20 @@ func (g *Gallery) Profile(name string, model *background.Model) (*Profile, error
 var ErrExpired = errors.New("the record has expired")
 
 // Confirm checks in the file itself that a profile's record still stands, so
-// that a revocation holds from the instant of deletion.
-func (g *Gallery) Confirm(p *Profile) error {
+// that a revocation holds from the instant of deletion. It returns the profile
+// with its present groups.
+func (g *Gallery) Confirm(p Profile) (*Profile, error) {
 	record, _, err := g.store.read(p.Name)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case record.ID != p.ID:
-		return ErrNotEnrolled
+		return nil, ErrNotEnrolled
 	case record.Expired(time.Now()):
-		return ErrExpired
+		return nil, ErrExpired
 	}
-	return nil
+	p.Details = record.Details
+	return &p, nil
 }
 
 // Rescan brings the whole roster up to date with the folder.

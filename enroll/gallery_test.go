@@ -88,18 +88,22 @@ func TestConfirmNoticesARevocationBeforeAnyReload(t *testing.T) {
 	s := newSite(t)
 	s.add("alice", alice)
 	profile := fixture.Must(s.profile("alice"))
-	fixture.Check(s.Confirm(profile))
+	confirm := func() error {
+		_, err := s.Confirm(*profile)
+		return err
+	}
+	fixture.Check(confirm())
 
 	record, stamp, err := s.store.read("alice")
 	fixture.Check(err)
 	record.Expires = time.Now().Add(-time.Minute)
 	fixture.Check(s.store.write("alice", record, stamp))
-	wantError(t, s.Confirm(profile), ErrExpired)
+	wantError(t, confirm(), ErrExpired)
 
 	fixture.Check(os.Remove(s.store.path("alice")))
-	wantError(t, s.Confirm(profile), ErrNotEnrolled)
+	wantError(t, confirm(), ErrNotEnrolled)
 	s.add("alice", bob)
-	wantError(t, s.Confirm(profile), ErrNotEnrolled)
+	wantError(t, confirm(), ErrNotEnrolled)
 }
 
 func TestRebuildFollowsTheModelAndIsNoRevision(t *testing.T) {

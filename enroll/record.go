@@ -3,6 +3,9 @@
 package enroll
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"time"
 
@@ -58,11 +61,26 @@ type Templates struct {
 // maxSamples is how many a record keeps, over all enrolments.
 const maxSamples = 24
 
-func (r *Record) check() error {
+// Check refuses a record that mien cannot have made.
+func (r *Record) Check() error {
 	if r.ID == "" || len(r.Samples) == 0 || len(r.Samples) > maxSamples {
 		return errors.New("the record has no id, no face or too many")
 	}
 	return nil
+}
+
+// A Digest names a record's faces, and changes when any of them does.
+type Digest string
+
+func (r *Record) digest() Digest {
+	hash := sha256.New()
+	hash.Write([]byte(r.ID))
+	for _, sample := range r.Samples {
+		hash.Write(sample.Crop)
+		// What is matched is the embedding, whatever the crop shows.
+		_ = binary.Write(hash, binary.LittleEndian, sample.Embedding[:])
+	}
+	return Digest(hex.EncodeToString(hash.Sum(nil)[:16]))
 }
 
 // meanEmbedding returns the samples' mean direction.

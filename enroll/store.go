@@ -75,7 +75,7 @@ func (s *store) write(name string, record *Record, was files.Stamp) error {
 		if err := os.MkdirAll(s.dir, 0o700); err != nil {
 			return err
 		}
-		return files.Write(s.path(name), sealed)
+		return files.Create(s.path(name), sealed)
 	default:
 		return files.Replace(s.path(name), was, sealed)
 	}

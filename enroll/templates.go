@@ -21,6 +21,7 @@ type Profile struct {
 	Name string
 	Details
 	Samples     int
+	Faces       Digest
 	Embedding   capture.Embedding
 	Atoms       *l1.Dictionary
 	Coordinates vec.Matrix
@@ -40,7 +41,7 @@ func (m Models) Profile(name string, r *Record) (*Profile, error) {
 		vec.Normalize(atom)
 		atoms.Append(atom)
 	}
-	return &Profile{name, r.Details, len(r.Samples), meanEmbedding(r.Samples), l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
+	return &Profile{name, r.Details, len(r.Samples), r.digest(), meanEmbedding(r.Samples), l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
 }
 
 // refresh rebuilds whatever in r was made with other models.

@@ -58,7 +58,7 @@ func (v *Vault) OpenRecord(name string, sealed []byte) (*Record, error) {
 	if err := v.open(recordLabel(name), sealed, record); err != nil {
 		return nil, err
 	}
-	return record, record.check()
+	return record, record.Check()
 }
 
 func recordLabel(name string) string { return "person " + name }

@@ -20,6 +20,8 @@ const (
 	// frozenAfter is how long a source may repeat one frame before it is
 	// reopened. A compressed, empty scene does so for a few seconds.
 	frozenAfter = 15 * time.Second
+	// hangsAfter is longer than any read blocks.
+	hangsAfter = time.Minute
 )
 
 // What can be wrong with a camera that is open.
@@ -48,6 +50,7 @@ type Camera struct {
 	mu       sync.Mutex
 	watchers map[*watcher]bool
 	running  bool
+	advanced time.Time // when the reader last did
 	fault    error
 }
 
@@ -57,6 +60,7 @@ type watcher struct {
 	failed chan error               // likewise
 	// The times of the last frame, and of the last that did not look frozen. Only Watch uses them.
 	seen, changed time.Time
+	awake         atomic.Pointer[time.Time] // when Watch last was
 }
 
 // NewCamera returns an idle camera.
@@ -73,6 +77,7 @@ func (c *Camera) Watch(ctx context.Context, observe func(capture.Observation) (m
 	health := time.NewTicker(healthEvery)
 	defer health.Stop()
 	for {
+		w.awake.Store(new(time.Now()))
 		select {
 		case o := <-w.newest:
 			if w.seen = o.Time; w.changed.IsZero() || !c.looksFrozen(o) {
@@ -127,6 +132,18 @@ func (c *Camera) Health() (open bool, fault error) {
 	return c.running, c.fault
 }
 
+// Hangs reports whether the reader or a watcher has been at one step for too long.
+func (c *Camera) Hangs() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for w := range c.watchers {
+		if awake := w.awake.Load(); awake != nil && time.Since(*awake) > hangsAfter {
+			return true
+		}
+	}
+	return c.running && time.Since(c.advanced) > hangsAfter
+}
+
 func (c *Camera) note(fault error) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -140,7 +157,7 @@ func (c *Camera) join() *watcher {
 	defer c.mu.Unlock()
 	c.watchers[w] = true
 	if !c.running {
-		c.running = true
+		c.running, c.advanced = true, w.since
 		go c.run()
 	}
 	return w
@@ -173,7 +190,7 @@ func (c *Camera) ended(began time.Time, fault error) (again bool) {
 			}
 		}
 	}
-	c.running = len(c.watchers) > 0
+	c.running, c.advanced = len(c.watchers) > 0, time.Now()
 	return c.running
 }
 
@@ -201,7 +218,7 @@ func (c *Camera) stream() error {
 func (c *Camera) publish(o capture.Observation) (watched bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !o.Repeat {
+	if c.advanced = time.Now(); !o.Repeat {
 		c.fault = nil
 	}
 	for w := range c.watchers {

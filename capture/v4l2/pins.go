@@ -2,10 +2,10 @@ package v4l2
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,20 +57,24 @@ func (p *Pins) Use(source string) (Node, error) {
 		return node, err
 	}
 	pinned[source] = node.Identity
-	text, _ := json.MarshalIndent(pinned, "", "  ")
-	return node, files.Write(p.File, text)
+	return node, files.WriteJSON(p.File, savedPins{pinsFormat, pinned})
+}
+
+const pinsFormat = 1
+
+type savedPins struct {
+	Format int                 `json:"format"`
+	Pins   map[string]Identity `json:"pins"`
 }
 
 func (p *Pins) load() (map[string]Identity, error) {
-	pinned := map[string]Identity{}
-	text, err := files.Read(p.File, 1<<20)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return pinned, nil
-	case err == nil && (json.Unmarshal(text, &pinned) != nil || pinned == nil):
-		return nil, fmt.Errorf("%s is damaged: delete it", p.File)
+	var saved savedPins
+	if err := files.ReadJSON(p.File, pinsFormat, &saved); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; if it is damaged, delete it", err)
 	}
-	return pinned, err
+	pinned := map[string]Identity{}
+	maps.Copy(pinned, saved.Pins)
+	return pinned, nil
 }
 
 func (p *Pins) locate(source string, pinned map[string]Identity) (Node, error) {

@@ -96,7 +96,7 @@ func TestDamagedPinsAreAFault(t *testing.T) {
 	for _, text := range []string{"{", "null"} {
 		fixture.Write(p.File, text)
 		_, err := p.Use("/dev/video0")
-		fixture.Says(t, err, "cameras.json is damaged")
+		fixture.Says(t, err, "cameras.json cannot be read", "delete it")
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 type commandLine struct {
-	Version kong.VersionFlag `help:"Print the version."`
+	cli.Flags
 
 	Train  trainCommand  `cmd:"" help:"Build a background model from folders of people."`
 	Eval   evalCommand   `cmd:"" help:"Measure a system's error rates on a protocol."`

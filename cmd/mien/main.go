@@ -15,15 +15,18 @@ import (
 )
 
 type commandLine struct {
-	Socket  string           `default:"${socket}" placeholder:"PATH" help:"The daemon's socket (default: ${socket})."`
-	JSON    bool             `name:"json" help:"Print JSON; prompts still go to standard error."`
-	Version kong.VersionFlag `help:"Print the version."`
+	Socket string `default:"${socket}" placeholder:"PATH" help:"The daemon's socket (default: ${socket})."`
+	JSON   bool   `name:"json" help:"Print JSON; prompts still go to standard error."`
+	cli.Flags
 
 	Enroll   enrollCommand   `cmd:"" help:"Teach mien a face, from the camera or from files."`
 	Verify   verifyCommand   `cmd:"" help:"Check that a person is in front of the camera."`
 	Identify identifyCommand `cmd:"" help:"Say who is in front of the camera, if anyone."`
 	List     listCommand     `cmd:"" help:"List who is enrolled."`
+	Set      setCommand      `cmd:"" help:"Change a person's groups or expiry, or end their face login."`
 	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
+	Backup   backupCommand   `cmd:"" help:"Save everybody to a file, under a passphrase."`
+	Restore  restoreCommand  `cmd:"" help:"Add the people of a backup, from this machine or another."`
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
 	Doctor   doctorCommand   `cmd:"" help:"Check the daemon, its files and the cameras, and say how to mend what is wrong."`

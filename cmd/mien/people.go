@@ -8,15 +8,33 @@ import (
 	"io"
 	"os"
 	"os/user"
-	"time"
+	"strings"
 
 	"mien/internal/api"
 )
 
 type enrollCommand struct {
-	Name         string `arg:"" optional:"" help:"Whose face it is (default: the account that called sudo)."`
-	footageFlags `embed:""`
-	Force        bool `help:"Enrol the face even if it is enrolled under another name."`
+	Name          string `arg:"" optional:"" help:"Whose face it is (default: the account that called sudo, with --login)."`
+	footageFlags  `embed:""`
+	Force         bool `help:"Enrol the face even if it is enrolled under another name."`
+	Login         bool `help:"Let the face log in to this machine's account of that name. For root."`
+	standingFlags `embed:""`
+}
+
+type standingFlags struct {
+	Groups  *string `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
+	Expires string  `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
+}
+
+func (f standingFlags) standing() api.Standing {
+	s := api.Standing{Expires: f.Expires}
+	if f.Groups != nil {
+		s.Groups = []string{}
+		for group := range strings.FieldsFuncSeq(*f.Groups, func(r rune) bool { return r == ',' }) {
+			s.Groups = append(s.Groups, strings.TrimPrefix(strings.TrimSpace(group), "@"))
+		}
+	}
+	return s
 }
 
 func (*enrollCommand) Help() string {
@@ -32,11 +50,17 @@ func (c *enrollCommand) Run(ctx context.Context, client *api.Client, out *consol
 	if err != nil {
 		return err
 	}
-	person, err := client.Enroll(ctx, api.Enrolment{Name: name, Camera: c.Camera, Force: c.Force}, files...)
+	request := api.Enrolment{Name: name, Camera: c.Camera, Force: c.Force, Login: c.Login || c.Name == "", Standing: c.standing()}
+	person, err := client.Enroll(ctx, request, files...)
 	if err != nil {
 		return err
 	}
-	return out.print(person, func(w io.Writer) { fmt.Fprintf(w, "enrolled %s (faces kept: %d)\n", person.Name, person.Faces) })
+	return out.print(person, func(w io.Writer) {
+		fmt.Fprintf(w, "enrolled %s (faces kept: %d)\n", person.Name, person.Faces)
+		if request.Login {
+			fmt.Fprintln(w, "This face can log in once PAM asks for it: sudo pam-auth-update --enable mien")
+		}
+	})
 }
 
 // callingAccount looks through sudo and doas.
@@ -62,22 +86,30 @@ func (*listCommand) Run(ctx context.Context, client *api.Client, out *console) e
 			fmt.Fprintln(w, "Nobody is enrolled yet. Try: sudo mien enroll")
 			return
 		}
-		fmt.Fprintln(w, "NAME\tFACES\tENROLLED\tBY\tEXPIRES")
+		fmt.Fprintln(w, "NAME\tFACES\tENROLLED\tBY\tEXPIRES\tLOGIN\tGROUPS")
 		for _, p := range people {
 			if p.Fault != "" {
 				fmt.Fprintf(w, "%q\t-\t-\t-\tunreadable: see mien status\n", p.Name)
 				continue
 			}
-			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\n", p.Name, p.Faces, date(p.CreatedAt), p.CreatedBy, date(p.Expires))
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, api.Date(p.Expires),
+				map[bool]string{false: "no", true: "yes"}[p.Login], strings.Join(p.Groups, ","))
 		}
 	})
 }
 
-func date(t time.Time) string {
-	if t.IsZero() {
-		return "never"
+type setCommand struct {
+	Name          string `arg:"" help:"Whom to change."`
+	standingFlags `embed:""`
+	NoLogin       bool `help:"Take the right to log in away."`
+}
+
+func (c *setCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	person, err := client.Amend(ctx, c.Name, api.Amendment{Standing: c.standing(), EndLogin: c.NoLogin})
+	if err != nil {
+		return err
 	}
-	return t.Local().Format("2006-01-02 15:04")
+	return out.print(person, func(w io.Writer) { fmt.Fprintf(w, "%s (%s)\n", person.Name, person.Standing()) })
 }
 
 type removeCommand struct {
@@ -85,11 +117,7 @@ type removeCommand struct {
 }
 
 func (c *removeCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	name, err := api.CleanName(c.Name) // here too, since a name such as ".." would change the URL
-	if err != nil {
-		return api.Invalid(err)
-	}
-	person, err := client.Remove(ctx, name)
+	person, err := client.Remove(ctx, c.Name)
 	if err != nil {
 		return err
 	}

@@ -21,15 +21,16 @@ import (
 	"mien/internal/cli"
 	"mien/internal/daemon"
 	"mien/internal/server"
+	"mien/systemd"
 )
 
 type flags struct {
-	Config   string           `type:"path" placeholder:"FILE" help:"The config file (default: ${config}, if it exists)."`
-	StateDir string           `type:"path" placeholder:"DIR" help:"Where people and the key are kept (default: ${state})."`
-	Socket   string           `type:"path" placeholder:"PATH" help:"Where to listen (default: ${socket})."`
-	Camera   string           `placeholder:"SOURCE" help:"A device, an RTSP URL, a video file or auto, in place of the config's cameras."`
-	Method   config.Method    `enum:"fused,classic," default:"" placeholder:"fused|classic" help:"How to decide (default: fused)."`
-	Version  kong.VersionFlag `help:"Print the version."`
+	Config   string        `type:"path" placeholder:"FILE" help:"The config file (default: ${config}, if it exists)."`
+	StateDir string        `type:"path" placeholder:"DIR" help:"Where people and the key are kept (default: ${state})."`
+	Socket   string        `type:"path" placeholder:"PATH" help:"Where to listen (default: ${socket})."`
+	Camera   string        `placeholder:"SOURCE" help:"A device, an RTSP URL, a video file or auto, in place of the config's cameras."`
+	Method   config.Method `enum:"fused,classic," default:"" placeholder:"fused|classic" help:"How to decide (default: fused)."`
+	cli.Flags
 }
 
 func (f *flags) override(c *config.Config) {
@@ -43,6 +44,7 @@ func main() {
 	var f flags
 	cli.Parse(&f, "miend", "Verifies faces from live video. Talk to it with mien.",
 		kong.Vars{"config": config.DefaultPath, "state": config.Default().StateDir, "socket": api.DefaultSocket})
+	systemd.LogToJournal()
 	// Most of the heap is models, which never become garbage.
 	debug.SetGCPercent(15)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
@@ -54,26 +56,29 @@ func main() {
 }
 
 func run(ctx context.Context, f *flags) error {
+	reloads := hangups()
 	models, err := face.Installed()
 	if err != nil {
 		return err
 	}
 	d, err := daemon.New(daemon.Setup{
-		ConfigFile: f.Config, Override: f.override,
+		ConfigFile: f.Config, Override: f.override, KeyFile: systemd.Credential("mien.key"),
 		Vision: capture.NewVision(models.NewTracker, camera.OpenFile), Embedder: models.Embedder, OpenCamera: camera.Open,
 	})
 	if err != nil {
 		return err
 	}
 	defer d.Close()
-	listener, err := server.Listen(d.Config().Socket)
+	listener, err := listen(d.Config().Socket)
 	if err != nil {
 		return err
 	}
-	slog.Info("Ready", "socket", d.Config().Socket, "people", d.Status().People)
+	slog.Info("Ready", "socket", listener.Addr(), "people", d.Status().People)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { d.Run(ctx); return nil })
+	group.Go(func() error { reloadOn(ctx, reloads, d); return nil })
+	group.Go(func() error { reportToSystemd(ctx, d, listener.Addr().String()); return nil })
 	group.Go(func() error { return server.Serve(ctx, listener, d) })
 	return group.Wait()
 }

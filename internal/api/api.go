@@ -28,30 +28,9 @@ const (
 const (
 	MaxUploadBytes = 256 << 20
 	MaxUploadFiles = 500
+	MaxGroups      = 64
 	MaxTimeout     = 30 * time.Second
 )
-
-// An Enrolment asks to add faces to a person, who may be new.
-type Enrolment struct {
-	Name   string `json:"name"`
-	Camera string `json:"camera,omitempty"`
-	// Force allows a face that is enrolled under another name.
-	Force bool `json:"force,omitempty"`
-}
-
-// A Person is somebody who has a record.
-type Person struct {
-	Name      string    `json:"name"`
-	ID        string    `json:"id,omitempty"`
-	Revision  int       `json:"revision,omitempty"`
-	Faces     int       `json:"faces"`
-	Groups    []string  `json:"groups,omitempty"`
-	Expires   time.Time `json:"expires,omitzero"`
-	CreatedAt time.Time `json:"created_at,omitzero"`
-	CreatedBy string    `json:"created_by,omitempty"`
-	// Fault is why the record cannot be read.
-	Fault string `json:"fault,omitempty"`
-}
 
 // Status describes the running daemon.
 type Status struct {
@@ -87,9 +66,11 @@ type Event struct {
 	Time time.Time `json:"time"`
 	Kind EventKind `json:"event"`
 	// By is the account that asked.
-	By     string `json:"by,omitempty"`
-	Camera string `json:"camera,omitempty"`
-	Person string `json:"person,omitempty"`
+	By string `json:"by,omitempty"`
+	// Service is the PAM service that asked.
+	Service string `json:"service,omitempty"`
+	Camera  string `json:"camera,omitempty"`
+	Person  string `json:"person,omitempty"`
 	// DryRun marks a verdict on uploaded files, on which nothing may act.
 	DryRun  bool     `json:"dry_run,omitempty"`
 	Text    string   `json:"text,omitempty"`
@@ -105,6 +86,8 @@ const (
 	Prompted EventKind = "prompt"
 	Decided  EventKind = "verdict"
 	Enrolled EventKind = "enrolled"
+	Amended  EventKind = "amended"
+	BackedUp EventKind = "backup"
 	Removed  EventKind = "removed"
 	Locked   EventKind = "locked"
 	Unlocked EventKind = "unlocked"
@@ -123,3 +106,6 @@ func (e *Error) Error() string { return e.Message }
 
 // Invalid marks an error as the fault of a request or its files.
 func Invalid(err error) *Error { return &Error{err.Error(), http.StatusBadRequest} }
+
+// Forbidden refuses a caller.
+func Forbidden(why string) *Error { return &Error{why, http.StatusForbidden} }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // ErrNoDaemon wraps every failure to get a whole answer.
@@ -57,7 +58,27 @@ func (c *Client) People(ctx context.Context) ([]Person, error) {
 
 // Remove deletes a person.
 func (c *Client) Remove(ctx context.Context, name string) (Person, error) {
-	return call[Person](ctx, c, http.MethodDelete, "people/"+url.PathEscape(name), body{})
+	return call[Person](ctx, c, http.MethodDelete, pathOf(name), body{})
+}
+
+// pathOf escapes dots too, or a name such as ".." would change the URL.
+func pathOf(name string) string {
+	return "people/" + strings.ReplaceAll(url.PathEscape(name), ".", "%2E")
+}
+
+// Amend changes a person, but not their faces.
+func (c *Client) Amend(ctx context.Context, name string, a Amendment) (Person, error) {
+	return post[Person](ctx, c, pathOf(name), a, nil)
+}
+
+// Backup passes on each line of a backup.
+func (c *Client) Backup(ctx context.Context, handle func(BackupLine) error) error {
+	return follow(ctx, c, "backup", func(line BackupLine) (bool, error) { return line.End, handle(line) })
+}
+
+// Restore sends the lines of a backup.
+func (c *Client) Restore(ctx context.Context, lines io.Reader) (Restoration, error) {
+	return call[Restoration](ctx, c, http.MethodPost, "restore", body{lines, Stream})
 }
 
 // Status describes the daemon.
@@ -72,13 +93,19 @@ func (c *Client) Doctor(ctx context.Context) ([]Finding, error) {
 
 // Watch passes events on until the context ends or the daemon goes away.
 func (c *Client) Watch(ctx context.Context, handle func(Event)) error {
-	return c.exchange(ctx, http.MethodGet, "events", body{}, func(line []byte) (bool, error) {
-		var event Event
-		err := json.Unmarshal(line, &event)
-		if err == nil {
-			handle(event)
+	return follow(ctx, c, "events", func(event Event) (bool, error) {
+		handle(event)
+		return false, nil
+	})
+}
+
+func follow[Line any](ctx context.Context, c *Client, path string, handle func(Line) (last bool, err error)) error {
+	return c.exchange(ctx, http.MethodGet, path, body{}, func(text []byte) (bool, error) {
+		var line Line
+		if err := json.Unmarshal(text, &line); err != nil {
+			return true, err
 		}
-		return false, err
+		return handle(line)
 	})
 }
 

@@ -6,7 +6,7 @@ info:
   description: |
     Face verification over HTTP on a Unix socket, by default /run/mien/mien.sock.
     The kernel identifies the caller. Each operation's x-access says who may call it:
-    `admins` (root, the daemon's own user and the group mien-admin), `own-account`
+    `admins` (root, the daemon's own user and the group mien-admin), `root` (the first two), `own-account`
     (those, and anyone at this machine about themselves) or `everyone`.
 
     A POST that accepts application/x-ndjson gets a Notice line for each prompt, and then its
@@ -105,6 +105,73 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: amendPerson
+      summary: Change a person's groups or expiry, or end their right to log in
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Amendment"}
+      responses:
+        "200":
+          description: The change is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/login:
+    get:
+      operationId: offerLogin
+      summary: For the PAM module. Say whether a face could log in, without opening the camera
+      x-access: own-account
+      parameters: &login
+        - {name: account, in: query, required: true, schema: {type: string}}
+        - {name: service, in: query, description: The PAM service., schema: {type: string}}
+        - {name: liveness, in: query, schema: {$ref: "#/components/schemas/Liveness"}}
+      responses: &loginLines
+        "200":
+          description: |
+            Lines. `tell TEXT` is advice, `ask TEXT` a step of the challenge, and an empty line a heartbeat.
+            The last is `ready`, `granted ACCOUNT`, `denied`, `locked` or `unavailable`.
+          content:
+            text/plain: {}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: login
+      summary: For the PAM module. Verify a face that was enrolled for login, unless the caller is remote
+      x-access: own-account
+      parameters: *login
+      responses: *loginLines
+  /v1/backup:
+    get:
+      operationId: backup
+      summary: Get every record, unencrypted
+      x-access: root
+      responses:
+        "200":
+          description: The backup is whole if its last line has `end`.
+          content: &backup
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/BackupLine"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/restore:
+    post:
+      operationId: restore
+      summary: Add those people of a backup who have no record here
+      x-access: root
+      requestBody:
+        required: true
+        content: *backup
+      responses:
+        "200":
+          description: They are stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Restoration"}
         default: {$ref: "#/components/responses/Error"}
   /v1/status:
     get:
@@ -229,6 +296,32 @@ components:
         name: {type: string}
         camera: {type: string, description: Defaults to the first camera.}
         force: {type: boolean, description: Allows a face that is enrolled under another name.}
+        login: {type: boolean, description: Lets the face log in to the account of that name. For root.}
+        groups: &groups {type: array, maxItems: 64, items: {type: string}, description: Replaces the person's groups.}
+        expires: &expires {type: string, description: "The last day as 2030-12-31, a local time as 2030-12-31 18:00, RFC 3339, or never."}
+    Amendment:
+      type: object
+      description: What is left out stays as it is.
+      additionalProperties: false
+      properties:
+        groups: *groups
+        expires: *expires
+        end_login: {type: boolean}
+    BackupLine:
+      type: object
+      description: The first line has the format, each next one a person, and the last `end`.
+      properties:
+        format: {type: integer}
+        name: {type: string}
+        record: {type: string, contentEncoding: base64, contentMediaType: application/cbor}
+        fault: {type: string, description: Why the record is missing.}
+        end: {type: boolean}
+    Restoration:
+      type: object
+      required: [restored, kept]
+      properties:
+        restored: {type: integer}
+        kept: {type: integer, description: Those who had a record already.}
     Notice:
       type: object
       required: [prompt]
@@ -246,7 +339,7 @@ components:
       enum: [granted, denied, unavailable]
     Reason:
       type: string
-      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, locked_out, too_dark, no_camera, busy, no_daemon]
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, too_dark, no_camera, busy, no_daemon]
     Verdict:
       type: object
       required: [result, reason, person, frames, elapsed_ms]
@@ -277,6 +370,7 @@ components:
         id: {type: string, description: New when a name is enrolled afresh.}
         revision: {type: integer}
         faces: {type: integer}
+        login: {type: boolean, description: Whether the face may log in to this machine.}
         groups: {type: array, items: {type: string}}
         expires: {type: string, format: date-time}
         created_at: {type: string, format: date-time}
@@ -320,7 +414,7 @@ components:
         mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, enrolled, removed, locked, unlocked, reloaded, fault]
+      enum: [watching, prompt, verdict, enrolled, amended, backup, removed, locked, unlocked, reloaded, fault]
     Event:
       type: object
       required: [time, event]
@@ -328,6 +422,7 @@ components:
         time: {type: string, format: date-time}
         event: {$ref: "#/components/schemas/EventKind"}
         by: {type: string, description: The account that asked.}
+        service: {type: string, description: The PAM service that asked.}
         camera: {type: string}
         person: {type: string}
         dry_run: {type: boolean, description: Marks a verdict on uploaded files. Never act on one.}

@@ -22,6 +22,7 @@ const (
 	NotEnrolled Reason = "not_enrolled"
 	BadRecord   Reason = "bad_record"
 	Expired     Reason = "expired"
+	NotAllowed  Reason = "not_allowed"
 	LockedOut   Reason = "locked_out"
 	TooDark     Reason = "too_dark"
 	NoCamera    Reason = "no_camera"

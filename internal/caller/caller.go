@@ -21,8 +21,8 @@ type Caller struct {
 	PID, UID int
 	// Account is empty if the uid has none.
 	Account string
-	// Admin is true for root, the daemon's own user and the AdminGroup.
-	Admin bool
+	// Root is true for root and the daemon's own user. Admin is for the AdminGroup too.
+	Root, Admin bool
 }
 
 // String names the caller for the log.
@@ -54,7 +54,8 @@ func Of(conn *net.UnixConn) (Caller, error) {
 	if account != nil {
 		c.Account = account.Username
 	}
-	c.Admin = c.UID == 0 || c.UID == os.Geteuid() || inAdminGroup(account, append(groups, peer.Gid))
+	c.Root = c.UID == 0 || c.UID == os.Geteuid()
+	c.Admin = c.Root || inAdminGroup(account, append(groups, peer.Gid))
 	return c, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/user"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,43 +17,94 @@ import (
 var errRemote = errors.New("the camera is only for those who sit at this machine, and this login is remote")
 
 // Local returns nil if the caller belongs to someone who sits at this machine.
-// It asks logind, or the kernel where there is none: never the caller's environment.
+// It asks the kernel and logind: never the caller's environment.
 func (c Caller) Local(ctx context.Context) error {
-	if !util.IsRunningSystemd() {
-		return localByAncestors(c.PID)
+	return c.local(ctx, func(l logind) error { return l.judgeUser(c.UID) })
+}
+
+// LocalLogin is Local for a PAM module, which may run as root in a service. A
+// getty or a greeter has no session yet. What elevates does so for somebody who has.
+func (c Caller) LocalLogin(ctx context.Context, account string, elevates bool) error {
+	return c.local(ctx, func(l logind) error {
+		if c.UID == 0 && !elevates {
+			return nil
+		}
+		owner, err := user.Lookup(account)
+		if err != nil {
+			return err
+		}
+		uid, _ := strconv.Atoi(owner.Uid)
+		return l.judgeUser(uid)
+	})
+}
+
+func (c Caller) local(ctx context.Context, inService func(logind) error) error {
+	if c.PID == 0 {
+		return errors.New("the caller is in a container that the daemon cannot see into")
+	}
+	if err := localByAncestors(c.PID); err != nil || !util.IsRunningSystemd() {
+		return err
 	}
 	bus, err := dbus.ConnectSystemBus(dbus.WithContext(ctx))
 	if err != nil {
-		return fmt.Errorf("logind cannot say whether this login is local: %w", err)
+		return unknown(err)
 	}
 	defer bus.Close()
-	return logind{bus}.local(c)
+	l := logind{bus}
+	if session, err := l.find("GetSessionByPID", c.PID); err != nil {
+		return err
+	} else if session != "" {
+		return l.judge([]dbus.ObjectPath{session})
+	}
+	// A desktop's programs run under the user's service manager, in no session.
+	// A remote login can start one there too, so all their sessions count.
+	owner, err := l.find("GetUserByPID", c.PID)
+	if err != nil {
+		return err
+	} else if owner == "" {
+		return inService(l)
+	}
+	var uid uint32
+	if err := bus.Object(login1, owner).StoreProperty(login1+".User.UID", &uid); err != nil {
+		return unknown(err)
+	}
+	return l.judgeUser(int(uid))
+}
+
+func unknown(err error) error {
+	return fmt.Errorf("logind cannot say whether this login is local: %w", err)
 }
 
 type logind struct{ bus *dbus.Conn }
 
 const login1 = "org.freedesktop.login1"
 
-func (l logind) local(c Caller) error {
-	manager := l.bus.Object(login1, "/org/freedesktop/login1")
-	var own dbus.ObjectPath
-	if manager.Call(login1+".Manager.GetSessionByPID", 0, uint32(c.PID)).Store(&own) == nil {
-		return l.judge([]dbus.ObjectPath{own})
+func (l logind) call(method string, args ...any) *dbus.Call {
+	return l.bus.Object(login1, "/org/freedesktop/login1").Call(login1+".Manager."+method, 0, args...)
+}
+
+// find returns the session or the user that a process belongs to, or "" if logind says that there is none.
+func (l logind) find(method string, pid int) (path dbus.ObjectPath, err error) {
+	err = l.call(method, uint32(pid)).Store(&path)
+	if answer, _ := errors.AsType[dbus.Error](err); err == nil || answer.Name == login1+".NoSessionForPID" || answer.Name == login1+".NoUserForPID" {
+		return path, nil
 	}
-	// A desktop's programs run under the user's service manager, in no session.
-	// A remote login can start one there too, so all their sessions count.
+	return "", unknown(err)
+}
+
+func (l logind) judgeUser(uid int) error {
 	var all []struct {
 		ID         string
 		UID        uint32
 		User, Seat string
 		Path       dbus.ObjectPath
 	}
-	if err := manager.Call(login1+".Manager.ListSessions", 0).Store(&all); err != nil {
-		return fmt.Errorf("logind cannot say whether this login is local: %w", err)
+	if err := l.call("ListSessions").Store(&all); err != nil {
+		return unknown(err)
 	}
 	var sessions []dbus.ObjectPath
 	for _, session := range all {
-		if int(session.UID) == c.UID {
+		if int(session.UID) == uid {
 			sessions = append(sessions, session.Path)
 		}
 	}
@@ -84,7 +136,7 @@ func (l logind) judge(sessions []dbus.ObjectPath) error {
 	return nil
 }
 
-var remoteServers = []string{"sshd", "sshd-session", "dropbear", "mosh-server", "in.telnetd", "telnetd", "xrdp-sesman"}
+var remoteServers = []string{"sshd", "sshd-session", "dropbear", "mosh-server", "in.telnetd", "telnetd", "xrdp-sesman", "cockpit-session"}
 
 func localByAncestors(pid int) error {
 	for pid > 1 {

@@ -28,6 +28,10 @@ func (d *Daemon) Attempt(ctx context.Context, call Call, request api.Attempt) (a
 	}
 	verdict, err := decide(ctx, s, f, request)
 	if err != nil {
+		// What counts towards a lock belongs in the audit log.
+		if verdict.Reason == api.NoMatch || verdict.Reason == api.NotLive {
+			f.publish(api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: dryRun, Verdict: &verdict, Text: "given up"})
+		}
 		return api.Verdict{}, err
 	}
 	verdict.ElapsedMS = time.Since(began).Milliseconds()
@@ -53,15 +57,17 @@ func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request ap
 	if _, ofCamera := errors.AsType[cameraFault](err); ofCamera {
 		return refusal(request.Name, err), nil
 	}
-	return d.verdict(request.Name, attempt.Finish()), err
+	return d.verdict(f.Call, request.Name, attempt.Finish()), err
 }
 
-func (d *Daemon) verdict(claim string, outcome realtime.Outcome) api.Verdict {
+func (d *Daemon) verdict(call Call, claim string, outcome realtime.Outcome) api.Verdict {
 	verdict, matched := api.NewVerdict(outcome.Reason, claim), outcome.Match.Profile
 	if outcome.Reason == api.Match {
 		verdict.Person = matched.Name
-		if err := d.gallery.Confirm(matched); err != nil {
+		if confirmed, err := d.gallery.Confirm(*matched); err != nil {
 			verdict = refusal(claim, err)
+		} else if call.Admits != nil && !call.Admits(confirmed) {
+			verdict = api.NewVerdict(api.NotAllowed, matched.Name)
 		}
 	}
 	if verdict.Frames = outcome.Frames; matched != nil {

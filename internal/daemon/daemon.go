@@ -18,6 +18,7 @@ import (
 	"mien/config"
 	"mien/enroll"
 	"mien/enroll/background"
+	"mien/internal/login"
 	"mien/internal/watch"
 	"mien/realtime"
 )
@@ -48,6 +49,8 @@ type Daemon struct {
 	readers   sync.Map
 	examining sync.Mutex // held while the doctor looks through the cameras
 	lockout   *realtime.Lockout
+	logins    *login.Rights
+	faults    sync.Map // of text, by subject
 	// challenging holds the sources at which a challenge is under way.
 	challenging sync.Map
 
@@ -111,6 +114,11 @@ func (d *Daemon) openState(dir string) (err error) {
 	}
 	d.pins = v4l2.NewPins(dir)
 	d.openLockout(dir)
+	d.logins = login.Open(dir)
+	if err := d.folders.Add(filepath.Dir(login.AccountsFile)); err != nil {
+		return fmt.Errorf("accounts cannot be watched: %w", err)
+	}
+	d.pruneLogins()
 	d.gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
 	return err
 }

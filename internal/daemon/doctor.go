@@ -26,6 +26,10 @@ func (d *Daemon) Examine(ctx context.Context) ([]api.Finding, error) {
 		report.Key(s.config.StateDir)
 	}
 	d.examinePeople(&report)
+	report.Sandbox(s.config)
+	for _, fault := range d.standingFaults() {
+		report.Fault("daemon", fault, "")
+	}
 	report.Devices()
 	for _, settings := range s.config.CamerasOrAuto() {
 		c := d.camera(settings, d.pins.Use)

@@ -17,6 +17,7 @@ const backlog = 256
 type events struct {
 	mu          sync.Mutex
 	subscribers map[chan api.Event]bool // closed by whoever deletes it
+	listeners   []func(api.Event)
 }
 
 // Events returns what happens from now on. The channel is closed when the
@@ -45,11 +46,23 @@ func (e *events) drop(subscriber chan api.Event) {
 	}
 }
 
-func (e *events) publish(event api.Event) {
+// OnEvent has every event from now on passed to a function, which must be quick and publish none.
+func (d *Daemon) OnEvent(listener func(api.Event)) {
+	d.events.mu.Lock()
+	defer d.events.mu.Unlock()
+	d.events.listeners = append(d.events.listeners, listener)
+}
+
+// Publish stamps an event with the time, logs it and passes it on.
+func (d *Daemon) Publish(event api.Event) {
+	e := &d.events
 	event.Time = time.Now()
 	record(event)
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	for _, listener := range e.listeners {
+		listener(event)
+	}
 	for subscriber := range e.subscribers {
 		select {
 		case subscriber <- event:
@@ -69,6 +82,7 @@ func record(event api.Event) {
 	}
 	add("person", event.Person)
 	add("by", event.By)
+	add("service", event.Service)
 	add("camera", event.Camera)
 	add("text", event.Text)
 	switch event.Kind {
@@ -76,7 +90,8 @@ func record(event api.Event) {
 		v := event.Verdict
 		add("detail", v.Detail)
 		slog.Info("Verdict", append(fields, "result", v.Result, "reason", v.Reason, "frames", v.Frames, "elapsed_ms", v.ElapsedMS, "dry_run", event.DryRun)...)
-	case api.Enrolled, api.Removed, api.Locked, api.Unlocked, api.Reloaded:
+	case api.Prompted:
+	default:
 		slog.Info(strings.ToUpper(string(event.Kind[:1]))+string(event.Kind[1:]), fields...)
 	case api.Faulted:
 		slog.Error("Fault", fields...)

@@ -9,12 +9,19 @@ import (
 
 	"mien/capture"
 	"mien/config"
+	"mien/enroll"
 	"mien/internal/api"
 )
 
 // A Call is who asks, and what came with the request.
 type Call struct {
 	By string
+	// Root is true for root and the daemon's own user.
+	Root bool
+	// Service is the PAM service, if that asks.
+	Service string
+	// Admits, if set, has the last word on somebody who has matched and is alive.
+	Admits func(*enroll.Profile) bool
 	// Uploads, if there are any, stand in for the camera.
 	Uploads []Upload
 	Prompt  func(api.Prompt)
@@ -101,8 +108,8 @@ func (f *footage) prompt(p api.Prompt) {
 }
 
 func (f *footage) publish(event api.Event) {
-	if event.By = f.By; f.camera != nil {
+	if event.By, event.Service = f.By, f.Service; f.camera != nil {
 		event.Camera = f.camera.settings.Name
 	}
-	f.daemon.events.publish(event)
+	f.daemon.Publish(event)
 }

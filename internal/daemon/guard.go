@@ -61,5 +61,5 @@ func (d *Daemon) decideGuarded(ctx context.Context, s *snapshot, f *footage, req
 // Unlock lifts a lock.
 func (d *Daemon) Unlock(by string, target api.Target) {
 	d.lockout.Lift(target)
-	d.events.publish(api.Event{Kind: api.Unlocked, By: by, Person: target.Name, Camera: target.Camera})
+	d.Publish(api.Event{Kind: api.Unlocked, By: by, Person: target.Name, Camera: target.Camera})
 }

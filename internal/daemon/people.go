@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"mien/capture"
@@ -12,6 +13,13 @@ import (
 
 // Enroll adds faces to a person, who may be new.
 func (d *Daemon) Enroll(ctx context.Context, call Call, request api.Enrolment) (api.Person, error) {
+	amendment, err := amendmentOf(request.Standing)
+	if err != nil {
+		return api.Person{}, err
+	}
+	if _, err := d.enrolsForLogin(call, request); err != nil {
+		return api.Person{}, err
+	}
 	f, err := d.footage(d.snapshot.Load(), call, request.Camera)
 	if err != nil {
 		return api.Person{}, err
@@ -22,13 +30,21 @@ func (d *Daemon) Enroll(ctx context.Context, call Call, request api.Enrolment) (
 	} else if err != nil {
 		return api.Person{}, err
 	}
-	enrolment := enroll.Enrolment{Name: request.Name, Samples: samples, By: call.By, Force: request.Force}
+	forLogin, err := d.enrolsForLogin(call, request) // again, since a sitting takes a while
+	if err != nil {
+		return api.Person{}, err
+	}
+	enrolment := enroll.Enrolment{Name: request.Name, Samples: samples, By: call.By, Force: request.Force, Amendment: amendment}
 	entry, err := d.gallery.Enroll(enrolment, d.snapshot.Load().model)
 	if err != nil {
 		return api.Person{}, err
 	}
-	f.publish(api.Event{Kind: api.Enrolled, Person: entry.Name})
-	return describe(entry), nil
+	event := api.Event{Kind: api.Enrolled, Person: entry.Name}
+	if forLogin {
+		event.Text, err = "for login", d.logins.Grant(entry.Name, entry.Faces)
+	}
+	f.publish(event)
+	return d.describe(entry)[0], err
 }
 
 func (d *Daemon) sit(ctx context.Context, f *footage) ([]enroll.Sample, error) {
@@ -48,29 +64,63 @@ func (d *Daemon) sit(ctx context.Context, f *footage) ([]enroll.Sample, error) {
 	return sitting.Samples(d.setup.Embedder)
 }
 
+func amendmentOf(s api.Standing) (a enroll.Amendment, err error) {
+	if len(s.Groups) > api.MaxGroups {
+		return a, api.Invalid(fmt.Errorf("a person is in at most %d groups", api.MaxGroups))
+	}
+	a.Groups = s.Groups
+	for i, group := range s.Groups {
+		if a.Groups[i], err = api.CleanName(group); err != nil {
+			return a, api.Invalid(fmt.Errorf("a group: %w", err))
+		}
+	}
+	if s.Expires != "" {
+		expiry, err := api.ParseExpiry(s.Expires)
+		if a.Expires = &expiry; err != nil {
+			return a, api.Invalid(err)
+		}
+	}
+	return a, nil
+}
+
+// Amend changes a person's groups, expiry or right to log in.
+func (d *Daemon) Amend(by, name string, request api.Amendment) (api.Person, error) {
+	amendment, err := amendmentOf(request.Standing)
+	if err == nil && request.EndLogin {
+		err = d.logins.End(name)
+	}
+	if err != nil {
+		return api.Person{}, err
+	}
+	entry, err := d.gallery.Amend(name, amendment, by)
+	if err != nil {
+		return api.Person{}, err
+	}
+	person := d.describe(entry)[0]
+	d.Publish(api.Event{Kind: api.Amended, By: by, Person: name, Text: person.Standing()})
+	return person, nil
+}
+
 // Remove deletes a person.
 func (d *Daemon) Remove(by, name string) error {
 	if err := d.gallery.Remove(name); err != nil {
 		return err
 	}
 	d.lockout.Lift(api.Target{Name: name})
-	d.events.publish(api.Event{Kind: api.Removed, By: by, Person: name})
-	return nil
+	d.Publish(api.Event{Kind: api.Removed, By: by, Person: name})
+	return d.logins.End(name)
 }
 
 // People lists everybody, by name.
-func (d *Daemon) People() []api.Person {
-	roster := d.gallery.Roster()
-	people := make([]api.Person, len(roster))
-	for i, entry := range roster {
-		people[i] = describe(entry)
+func (d *Daemon) People() []api.Person { return d.describe(d.gallery.Roster()...) }
+
+func (d *Daemon) describe(entries ...*enroll.Entry) []api.Person {
+	people, mayLogIn := make([]api.Person, len(entries)), d.logins.Holders()
+	for i, e := range entries {
+		people[i] = api.Person{
+			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: mayLogIn(e.Name, e.Faces), Groups: e.Groups,
+			Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
+		}
 	}
 	return people
-}
-
-func describe(e *enroll.Entry) api.Person {
-	return api.Person{
-		Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Groups: e.Groups,
-		Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
-	}
 }

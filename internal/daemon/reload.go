@@ -15,6 +15,7 @@ import (
 	"mien/enroll"
 	"mien/enroll/background"
 	"mien/internal/api"
+	"mien/internal/login"
 	"mien/internal/watch"
 )
 
@@ -56,6 +57,9 @@ func (d *Daemon) apply(changes watch.Changes) {
 		d.rescanPeople(people)
 	}
 	d.gallery.Reload(names...)
+	if changes.Lost || changes.Paths[login.AccountsFile] {
+		d.pruneLogins()
+	}
 	if configChanged {
 		d.watchConfig()
 		d.reloadConfig()
@@ -117,7 +121,7 @@ func (d *Daemon) reloadConfig() {
 	next.config, next.configFault = c, fault
 	d.snapshot.Store(&next)
 	if changed {
-		d.events.publish(api.Event{Kind: api.Reloaded, Text: d.configFile()})
+		d.Publish(api.Event{Kind: api.Reloaded, Text: d.configFile()})
 	}
 	if fault != nil && isNew {
 		d.report(fault)
@@ -137,7 +141,7 @@ func (d *Daemon) reloadModel() {
 	}
 	if model.Fingerprint != next.model.Fingerprint {
 		next.model = model
-		defer d.events.publish(api.Event{Kind: api.Reloaded, Text: cmp.Or(file, "the built-in background model")})
+		defer d.Publish(api.Event{Kind: api.Reloaded, Text: cmp.Or(file, "the built-in background model")})
 	}
 	next.model.Dictionary() // drawn now, so that no attempt waits for it
 	next.modelFile, next.modelFault = file, fault
@@ -146,7 +150,7 @@ func (d *Daemon) reloadModel() {
 }
 
 func (d *Daemon) report(fault error) {
-	d.events.publish(api.Event{Kind: api.Faulted, Text: fault.Error()})
+	d.Publish(api.Event{Kind: api.Faulted, Text: fault.Error()})
 }
 
 func (d *Daemon) wakeRebuilder() {

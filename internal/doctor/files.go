@@ -38,9 +38,15 @@ func (r *Report) State(dir string) {
 	r.private("state", filepath.Join(dir, "people"), 0o022, "add and remove records")
 }
 
-// Key checks the key in the state folder.
+// Key checks the key in the state folder, or else the service's.
 func (r *Report) Key(dir string) {
+	const credential = "/etc/credstore.encrypted/mien.key"
 	key := filepath.Join(dir, "key")
+	if _, err := os.Stat(key); err != nil && dir == config.Default().StateDir {
+		if _, err := os.Stat(credential); err == nil {
+			key = credential
+		}
+	}
 	records, _ := fs.Glob(os.DirFS(dir), "people/*.mien")
 	if _, err := os.Stat(key); errors.Is(err, fs.ErrNotExist) && len(records) > 0 {
 		r.Fault("key", key+" is missing, and the records need it", "Restore it from a backup, or move the records away to start afresh")
@@ -68,11 +74,8 @@ func (r *Report) private(subject, path string, forbidden fs.FileMode, danger str
 
 // models checks the files that a daemon beside this program would load.
 func (r *Report) models() {
-	program, err := os.Executable()
-	dir := filepath.Join(program, "../../share/mien")
-	if err == nil {
-		_, err = dlib.LoadPredictor(dir)
-	}
+	dir := sharedFiles()
+	_, err := dlib.LoadPredictor(dir)
 	if err == nil {
 		_, err = dlib.LoadNetwork(dir)
 	}

@@ -32,8 +32,8 @@ func body(request any, files ...string) []string {
 
 func TestCurlIsAClient(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", secondHalf))
-	d.curl("enroll", body(api.Enrolment{Name: "owner"}, firstHalf)...).exits(0, "HTTP 200", `"revision":1`)
+	d := startDaemon(t, camera("front", talking))
+	d.curl("enroll", body(api.Enrolment{Name: "owner"}, quiet)...).exits(0, "HTTP 200", `"revision":1`)
 	d.curlAttempt("verify", api.Attempt{Name: "owner"}).exits(0, "HTTP 200", `"result":"granted"`)
 	d.curlAttempt("identify", api.Attempt{}, portrait).exits(0, "HTTP 200", `"reason":"no_match"`)
 	d.curl("people").exits(0, `[{"name":"owner"`)
@@ -63,6 +63,14 @@ func (d *daemon) asNobody() *daemon {
 	return &ordinary
 }
 
+func (d *daemon) asLocalNobody() *daemon {
+	nobody := d.asNobody()
+	if err := (caller.Caller{PID: os.Getpid(), UID: int(nobody.account.Uid)}).Local(d.t.Context()); err != nil {
+		d.t.Skip(err)
+	}
+	return nobody
+}
+
 // share copies a file to where every account can read and run it.
 func (d *daemon) share(file, name string) string {
 	path := filepath.Join(d.dir, name)
@@ -72,7 +80,7 @@ func (d *daemon) share(file, name string) string {
 
 func TestOrdinaryAccountMayDoNothingElse(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", secondHalf))
+	d := startDaemon(t, camera("front", talking))
 	nobody := d.asNobody()
 	d.enroll("alice", astronaut)
 	picture := d.share(astronaut, "astronaut.png")
@@ -83,7 +91,7 @@ func TestOrdinaryAccountMayDoNothingElse(t *testing.T) {
 		nobody.curlAttempt("identify", api.Attempt{}),
 		nobody.curl("enroll", body(api.Enrolment{Name: "nobody"})...),
 		nobody.curl("people/alice", "-X", "DELETE"),
-		nobody.curl("people"), nobody.curl("status"), nobody.curl("events"),
+		nobody.curl("people"), nobody.curl("status"), nobody.curl("events"), nobody.curl("backup"), nobody.curl("people/alice", "-d", "{}"),
 	} {
 		p.exits(0, "HTTP 403")
 	}
@@ -95,18 +103,12 @@ func TestOrdinaryAccountMayDoNothingElse(t *testing.T) {
 
 func TestOrdinaryAccountVerifiesItselfLocallyAndSeesNoScores(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", secondHalf))
-	nobody := d.asNobody()
-	if err := (caller.Caller{PID: os.Getpid(), UID: int(nobody.account.Uid)}).Local(t.Context()); err != nil {
-		t.Skip(err)
-	}
-	d.enroll("nobody", firstHalf)
+	d := startDaemon(t, camera("front", talking))
+	nobody := d.asLocalNobody()
+	d.enroll("nobody", quiet)
 	verdict := decoded[map[string]any](nobody.curlAttempt("verify", api.Attempt{Name: "nobody"}).exits(0, `"granted"`))
 	fixture.Equal(t, "fields", slices.Sorted(maps.Keys(verdict)), []string{"elapsed_ms", "frames", "person", "reason", "result"})
 
-	if _, err := os.Stat("/run/systemd/system"); err == nil {
-		return // logind decides then, not a process's ancestors
-	}
 	remoteShell := d.share(fixture.Must(exec.LookPath("sh")), "sshd")
 	nobody.client(remoteShell, "-c", `"$@"; exit`, "sh", d.share(program("mien"), "mien"), "--socket", d.socket(), "verify", "nobody").exits(1, "this login is remote")
 }

@@ -14,7 +14,7 @@ import (
 // filtered returns the clip that verifies, after FFmpeg's filters.
 func filtered(t *testing.T, filters string) string {
 	t.Helper()
-	return ffmpeg(t, "clip.mp4", "-i", secondHalf, "-vf", filters, "-crf", "14", "-preset", "ultrafast")
+	return ffmpeg(t, "clip.mp4", "-i", talking, "-vf", filters, "-crf", "14", "-preset", "ultrafast")
 }
 
 func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
@@ -24,7 +24,7 @@ func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 	}
 	d := startDaemon(t, "timeout = '20s'\n"+camera("always", litWhen("1"))+camera("second", litWhen("mod(n,2)"))+
 		camera("third", litWhen("eq(mod(n,3),2)"))+camera("never", litWhen("0")))
-	d.enroll("owner", ffmpeg(t, "grey.mp4", "-i", firstHalf, "-vf", inTheDark, "-crf", "14", "-preset", "ultrafast"))
+	d.enroll("owner", ffmpeg(t, "grey.mp4", "-i", quiet, "-vf", inTheDark, "-crf", "14", "-preset", "ultrafast"))
 	for _, name := range []string{"always", "second", "third"} {
 		d.decides(api.Match, "verify", "owner", "--camera", name)
 	}
@@ -32,15 +32,15 @@ func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 }
 
 func TestFrozenFaceIsUnavailableWithinTheShortestTimeout(t *testing.T) {
-	frozen := ffmpeg(t, "frozen.y4m", "-i", secondHalf, "-vf", "trim=end_frame=3,tpad=stop=90:stop_mode=clone")
+	frozen := ffmpeg(t, "frozen.y4m", "-i", talking, "-vf", "trim=end_frame=3,tpad=stop=90:stop_mode=clone")
 	d := startDaemon(t, "timeout = '1s'\n"+camera("front", frozen))
-	d.enroll("owner", firstHalf)
+	d.enroll("owner", quiet)
 	d.decides(api.NoCamera, "verify", "owner")
 }
 
 func TestDoctorSuggestsTheRotationThatThenVerifies(t *testing.T) {
 	d := startDaemon(t, "")
-	d.enroll("owner", firstHalf)
+	d.enroll("owner", quiet)
 	for degrees, mounting := range map[int]string{90: "transpose=cclock", 180: "hflip,vflip", 270: "transpose=clock"} {
 		clip := filtered(t, mounting)
 		configure := func(rotate int) {
@@ -86,7 +86,7 @@ func TestDoctorFindsFaults(t *testing.T) {
 
 func TestDoctorOpensNoCameraForOthers(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", secondHalf))
+	d := startDaemon(t, camera("front", talking))
 	nobody := d.asNobody()
 	nobody.curl("doctor", "-X", "POST").exits(0, "HTTP 403")
 	nobody.mien("doctor", "--config", d.configFile()).exits(3, "it is running", "models", "sudo mien doctor")

@@ -14,10 +14,10 @@ import (
 
 func TestEveryCommand(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", secondHalf))
+	d := startDaemon(t, camera("front", talking))
 	d.mien("list").exits(0, "Nobody is enrolled")
 	d.mien("list", "--json").exits(0, "[]")
-	d.enroll("owner", firstHalf)
+	d.enroll("owner", quiet)
 	person := decoded[api.Person](d.mien("--json", "enroll", "Zoe\u0308", "--from", astronaut).exits(0))
 	fixture.Equal(t, "name, faces, revision", []any{person.Name, person.Faces, person.Revision}, []any{"Zoë", 1, 1})
 	d.mien("list").exits(0, "NAME", "owner", "Zoë")
@@ -29,9 +29,9 @@ func TestEveryCommand(t *testing.T) {
 	if verdict := d.decides(api.Match, "verify", "owner"); verdict.Frames < 2 || verdict.Scores == nil {
 		t.Errorf("an administrator got %+v", verdict)
 	}
-	fixture.Equal(t, "identified", d.decides(api.Match, "identify", "--from", secondHalf).Person, "owner")
+	fixture.Equal(t, "identified", d.decides(api.Match, "identify", "--from", talking).Person, "owner")
 	fixture.Equal(t, "stranger", d.decides(api.NoMatch, "identify", "--from", portrait).Person, "")
-	d.decides(api.NoMatch, "verify", "Zoë", "--from", secondHalf)
+	d.decides(api.NoMatch, "verify", "Zoë", "--from", talking)
 	d.decides(api.NotEnrolled, "verify", "bob")
 
 	d.mien("status").exits(0, "fused", "built in", "front")
@@ -72,13 +72,13 @@ func TestWatchFollowsEventsUntilTheDaemonStops(t *testing.T) {
 
 func TestEnrolmentAtTheCameraGuides(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, "", "--camera", firstHalf)
+	d := startDaemon(t, "", "--camera", quiet)
 	enrolment := d.mien("enroll", "owner", "--json").exits(0)
 	fixture.Says(t, &enrolment.stderr, "Look at the camera", "left", "right")
 	first := decoded[api.Person](enrolment)
-	d.decides(api.Match, "verify", "owner", "--from", secondHalf)
+	d.decides(api.Match, "verify", "owner", "--from", talking)
 
-	again := decoded[api.Person](d.mien("enroll", "owner", "--json", "--from", secondHalf).exits(0))
+	again := decoded[api.Person](d.mien("enroll", "owner", "--json", "--from", talking).exits(0))
 	if again.ID != first.ID || again.Faces <= first.Faces {
 		t.Errorf("enrolling again turned %+v into %+v", first, again)
 	}

@@ -14,13 +14,13 @@ import (
 	"mien/internal/fixture"
 )
 
-// The man of the webcam clip is enrolled from its first half, and verified on its second.
+// The man of the webcam clip is enrolled from its quiet half, and verified on the half in which he talks.
 var (
-	firstHalf  = fixture.Sample("first-half.mp4")
-	secondHalf = fixture.Sample("second-half.mp4")
-	dog        = fixture.Sample("dog.mp4")
-	astronaut  = fixture.Sample("astronaut.png")
-	portrait   = fixture.Sample("portrait.jpg")
+	quiet     = fixture.Sample("second-half.mp4")
+	talking   = fixture.Sample("first-half.mp4")
+	dog       = fixture.Sample("dog.mp4")
+	astronaut = fixture.Sample("astronaut.png")
+	portrait  = fixture.Sample("portrait.jpg")
 )
 
 // A daemon is a miend in a folder of its own, and a way to call it.

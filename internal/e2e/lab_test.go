@@ -14,7 +14,7 @@ import (
 func protocol(t *testing.T) string {
 	return fixture.Write(filepath.Join(t.TempDir(), "p.tsv"), fmt.Sprintf("role\tperson\tsample\tpath\n"+
 		"enroll\tman\t1\t%s\nenroll\twoman\t1\t%s\nprobe\tman\t2\t%s\nprobe\twoman\t2\t%[2]s\nprobe\tstranger\t2\t%[4]s\nprobe\tdog\t2\t%[5]s\n",
-		firstHalf, astronaut, secondHalf, portrait, dog))
+		quiet, astronaut, talking, portrait, dog))
 }
 
 func TestEvalScoresEveryTrialAsTheDaemonWould(t *testing.T) {

@@ -43,7 +43,7 @@ func TestACameraChallengesByDefaultAndOneAtATime(t *testing.T) {
 
 func TestFailuresLockUntilAnAdministratorLiftsIt(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, "timeout = '1500ms'\n"+camera("front", firstHalf)+camera("yard", dog))
+	d := startDaemon(t, "timeout = '1500ms'\n"+camera("front", quiet)+camera("yard", dog))
 	d.enroll("alice", astronaut)
 	var harmless []*process
 	for range 6 {
@@ -53,12 +53,7 @@ func TestFailuresLockUntilAnAdministratorLiftsIt(t *testing.T) {
 		attempt.exits(1, "no_")
 	}
 	fixture.Equal(t, "locks after a dog and dry runs", len(d.status().Locks), 0)
-	d.awaitStatus("claims are locked", func(s api.Status) bool {
-		if len(s.Locks) == 0 {
-			d.attempt("verify", "alice").exits(1)
-		}
-		return len(s.Locks) > 0
-	})
+	d.failUntilLocked("alice")
 	d.stop()
 	d.process = d.launch(t)
 	d.awaits("Ready")
@@ -67,4 +62,14 @@ func TestFailuresLockUntilAnAdministratorLiftsIt(t *testing.T) {
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)
 	d.mien("unlock", "alice").exits(0, "unlocked alice")
 	d.attempt("verify", "alice").exits(1, "no_")
+}
+
+func (d *daemon) failUntilLocked(name string) {
+	d.t.Helper()
+	d.awaitStatus("claims are locked", func(s api.Status) bool {
+		if len(s.Locks) == 0 {
+			d.attempt("verify", name).exits(1)
+		}
+		return len(s.Locks) > 0
+	})
 }

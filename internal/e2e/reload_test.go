@@ -44,7 +44,7 @@ func TestEverybodyOutlivesANewBackgroundModel(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, "")
 	builtIn, corpus := d.status().Background, t.TempDir()
-	for name, file := range map[string]string{"owner": firstHalf, "alice": astronaut, "bob": portrait} {
+	for name, file := range map[string]string{"owner": quiet, "alice": astronaut, "bob": portrait} {
 		d.enroll(name, file)
 		fixture.Write(filepath.Join(corpus, name, filepath.Base(file)), fixture.Read(file))
 	}
@@ -52,12 +52,12 @@ func TestEverybodyOutlivesANewBackgroundModel(t *testing.T) {
 		for _, method := range []string{"classic", "fused"} {
 			d.configure("method = '" + method + "'")
 			d.awaitStatus("the method is "+method, func(s api.Status) bool { return s.Method == method })
-			for name, file := range map[string]string{"owner": firstHalf, "alice": astronaut, "bob": portrait} {
+			for name, file := range map[string]string{"owner": quiet, "alice": astronaut, "bob": portrait} {
 				d.decides(api.Match, "verify", name, "--from", file)
 			}
 			d.decides(api.NoMatch, "verify", "alice", "--from", portrait)
 		}
-		d.decides(api.Match, "verify", "owner", "--from", secondHalf)
+		d.decides(api.Match, "verify", "owner", "--from", talking)
 	}
 
 	model := d.state("background.model")
@@ -85,7 +85,7 @@ func TestConfigReloads(t *testing.T) {
 	awaitRate := func(rate float64) {
 		d.awaitStatus("the new rate holds", func(s api.Status) bool { return s.FalseAcceptRate == rate && len(s.Faults) == 0 })
 	}
-	d.configure("false_accept_rate = 1e-3\nmethod = 'fused'\n" + camera("front", secondHalf))
+	d.configure("false_accept_rate = 1e-3\nmethod = 'fused'\n" + camera("front", talking))
 	awaitRate(1e-3)
 	good := d.status()
 	fixture.Equal(t, "method, which a flag sets, and cameras", []any{good.Method, len(good.Cameras)}, []any{"classic", 1})

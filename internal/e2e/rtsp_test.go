@@ -117,8 +117,8 @@ func play(ctx context.Context, conn net.Conn, clip string) {
 }
 
 func TestRTSPCameraGrantsAndKeepsItsPassword(t *testing.T) {
-	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() {}).url())
-	d.enroll("owner", firstHalf)
+	d := startDaemon(t, "", "--camera", serveRTSP(t, talking, func() {}).url())
+	d.enroll("owner", quiet)
 	d.decides(api.Match, "verify", "owner")
 	if said := d.mien("status").exits(0, "rtsp://127.0.0.1").String() + d.String(); strings.Contains(said, "secret") {
 		t.Error(said)
@@ -128,18 +128,18 @@ func TestRTSPCameraGrantsAndKeepsItsPassword(t *testing.T) {
 // The camera opens after the claim is read, so its first moment is within the attempt.
 func TestRemovalDuringAnAttemptIsNeverGranted(t *testing.T) {
 	record := make(chan string, 1)
-	d := startDaemon(t, "", "--camera", serveRTSP(t, secondHalf, func() { fixture.Check(os.Remove(<-record)) }).url())
+	d := startDaemon(t, "", "--camera", serveRTSP(t, talking, func() { fixture.Check(os.Remove(<-record)) }).url())
 	record <- d.record("owner")
-	d.enroll("owner", firstHalf)
+	d.enroll("owner", quiet)
 	if verdict := d.decides(api.NotEnrolled, "verify", "owner"); verdict.Scores == nil || verdict.Scores.Margin <= 0 {
 		t.Errorf("the face itself should have matched: %+v", verdict)
 	}
 }
 
 func TestFrozenAndRestartedRTSPServer(t *testing.T) {
-	server := serveRTSP(t, secondHalf, func() {})
-	d := startDaemon(t, "timeout = '20s'\n"+camera("door", server.url())+camera("desk", secondHalf))
-	d.enroll("owner", firstHalf)
+	server := serveRTSP(t, talking, func() {})
+	d := startDaemon(t, "timeout = '20s'\n"+camera("door", server.url())+camera("desk", talking))
+	d.enroll("owner", quiet)
 	d.enroll("alice", astronaut)
 	recovers := func() {
 		d.decides(api.Match, "verify", "owner")
@@ -177,7 +177,7 @@ func (d *daemon) descriptors() int {
 }
 
 func TestOneSourceHasOneReader(t *testing.T) {
-	server := serveRTSP(t, secondHalf, func() {})
+	server := serveRTSP(t, talking, func() {})
 	d := startDaemon(t, "timeout = '20s'\n"+camera("front", server.url())+camera("alias", server.url()))
 	holding := d.mien("enroll", "owner")
 	fixture.Eventually(t, "the stream plays", func() bool { return server.players.Load() == 1 })

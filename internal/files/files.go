@@ -3,6 +3,7 @@
 package files
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -27,6 +28,15 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, err
+}
+
+// ReadSecret returns the text of a file without the space around it, and refuses an empty one.
+func ReadSecret(path string) (string, error) {
+	text, err := ReadText(path, 1<<16)
+	if text = bytes.TrimSpace(text); err == nil && len(text) == 0 {
+		err = fmt.Errorf("%s is empty", path)
+	}
+	return string(text), err
 }
 
 // ReadWithInfo is Read, and describes the very file that was read.

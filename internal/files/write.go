@@ -32,6 +32,20 @@ func Write(path string, data []byte) error {
 	return withPending(path, data, (*renameio.PendingFile).CloseAtomicallyReplace)
 }
 
+// Create is Write for a file that must not exist.
+func Create(path string, data []byte) error {
+	return withPending(path, data, func(pending *renameio.PendingFile) error {
+		if err := pending.Sync(); err != nil {
+			return err
+		}
+		err := unix.Renameat2(unix.AT_FDCWD, pending.Name(), unix.AT_FDCWD, path, unix.RENAME_NOREPLACE)
+		if errors.Is(err, fs.ErrExist) {
+			return ErrChanged
+		}
+		return err
+	})
+}
+
 // Replace is Write for a file that must still be the one with the given stamp.
 // Above all, it never brings a deleted file back.
 func Replace(path string, was Stamp, data []byte) error {

@@ -19,9 +19,10 @@ import (
 // patience is how long a client may keep us waiting at any one step.
 const patience = 5 * time.Second
 
-var errAdminsOnly = forbidden("only administrators may do that: use sudo, or join the group " + caller.AdminGroup)
-
-func forbidden(why string) error { return &api.Error{Message: why, Status: http.StatusForbidden} }
+var (
+	errAdminsOnly     = api.Forbidden("only administrators may do that: use sudo, or join the group " + caller.AdminGroup)
+	errOwnAccountOnly = api.Forbidden("you may verify only your own account, at the default camera")
+)
 
 // An exchange is one request and its answer.
 type exchange struct {
@@ -36,7 +37,7 @@ type exchange struct {
 }
 
 func (x *exchange) call() daemon.Call {
-	return daemon.Call{By: x.caller.String(), Uploads: x.uploads, Prompt: func(p api.Prompt) {
+	return daemon.Call{By: x.caller.String(), Root: x.caller.Root, Uploads: x.uploads, Prompt: func(p api.Prompt) {
 		if strings.Contains(x.r.Header.Get("Accept"), api.Stream) {
 			_ = x.stream(api.Notice{Prompt: &p}) // a failed write cancels the request
 		}
@@ -49,13 +50,24 @@ func (x *exchange) stream(line any) error {
 		x.streaming = true
 		x.w.Header().Set("Content-Type", api.Stream)
 	}
-	return errors.Join(x.write(line), http.NewResponseController(x.w).Flush())
+	return x.write(line)
 }
 
 func (x *exchange) write(value any) error {
-	_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(patience))
-	return json.NewEncoder(x.w).Encode(value)
+	return x.send(func() error { return json.NewEncoder(x.w).Encode(value) })
 }
+
+// send writes at once, and does not wait long for a client that will not read.
+func (x *exchange) send(write func() error) error {
+	control := http.NewResponseController(x.w)
+	_ = control.SetWriteDeadline(time.Now().Add(patience))
+	if err := errors.Join(write(), control.Flush()); err != nil {
+		return errGone
+	}
+	return nil
+}
+
+var errGone = errors.New("the client has gone")
 
 // finish sends the reply or the error. With neither, the handler has answered by itself.
 func (x *exchange) finish(reply any, err error) {
@@ -64,7 +76,7 @@ func (x *exchange) finish(reply any, err error) {
 		failure := classify(err)
 		reply, status = failure, failure.Status
 	}
-	if reply == nil {
+	if reply == nil || errors.Is(err, errGone) {
 		return
 	}
 	if !x.streaming {
@@ -86,7 +98,7 @@ func classify(err error) *api.Error {
 		failure.Status = http.StatusConflict
 	case errors.Is(err, enroll.ErrUnusable):
 		failure.Status = http.StatusUnprocessableEntity
-	case errors.Is(err, context.Canceled):
+	case errors.Is(err, context.Canceled), errors.Is(err, errGone):
 		failure.Message, failure.Status = "the daemon is stopping", http.StatusServiceUnavailable
 	default:
 		failure.Status = http.StatusInternalServerError

@@ -28,12 +28,16 @@ func (x *exchange) mayVerify(request api.Attempt) error {
 		return nil
 	}
 	if request.Name != x.caller.Account || request.Camera != "" {
-		return forbidden("you may verify only your own account, at the default camera")
+		return errOwnAccountOnly
 	}
+	return x.local(x.caller.Local)
+}
+
+func (x *exchange) local(check func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(x.r.Context(), patience)
 	defer cancel()
-	if err := x.caller.Local(ctx); err != nil {
-		return forbidden(err.Error())
+	if err := check(ctx); err != nil {
+		return api.Forbidden(err.Error())
 	}
 	return nil
 }
@@ -82,6 +86,15 @@ func (x *exchange) remove() (any, error) {
 		return nil, err
 	}
 	return api.Person{Name: name}, x.daemon.Remove(x.caller.String(), name)
+}
+
+func (x *exchange) amend() (any, error) {
+	var request api.Amendment
+	name := x.r.PathValue("name")
+	if err := x.readNamed(&request, &name); err != nil {
+		return nil, err
+	}
+	return x.daemon.Amend(x.caller.String(), name, request)
 }
 
 func (x *exchange) status() (any, error) { return x.daemon.Status(), nil }

@@ -43,7 +43,7 @@ func TestOpenAPIHasTheRoutes(t *testing.T) {
 		}
 	}
 	for _, route := range routes {
-		want[route.pattern] = map[access]string{admins: "admins", ownAccount: "own-account", everyone: "everyone"}[route.access]
+		want[route.pattern] = map[access]string{admins: "admins", rootOnly: "root", ownAccount: "own-account", everyone: "everyone"}[route.access]
 	}
 	fixture.Equal(t, "routes", got, want)
 }
@@ -82,6 +82,8 @@ func typeName(t reflect.Type) string {
 	switch {
 	case t.Kind() == reflect.Pointer:
 		return typeName(t.Elem())
+	case t == reflect.TypeFor[[]byte]():
+		return "string"
 	case t.Kind() == reflect.Slice:
 		return "[]" + typeName(t.Elem())
 	case t == reflect.TypeFor[time.Time]():
@@ -96,7 +98,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 	for _, value := range []any{
 		api.Attempt{}, api.Enrolment{}, api.Notice{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
-		api.Target{}, api.Lock{}, api.Finding{},
+		api.Target{}, api.Lock{}, api.Finding{}, api.Amendment{}, api.BackupLine{}, api.Restoration{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]

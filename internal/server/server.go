@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"mien/internal/api"
 	"mien/internal/caller"
 	"mien/internal/daemon"
 )
@@ -20,6 +21,7 @@ type access int
 
 const (
 	admins     access = iota
+	rootOnly          // and the daemon's own user
 	ownAccount        // administrators, and anyone at this machine about themselves
 	everyone
 )
@@ -36,6 +38,11 @@ var routes = []struct {
 	{"POST /v1/unlock", admins, (*exchange).unlock},
 	{"GET /v1/people", admins, (*exchange).people},
 	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
+	{"POST /v1/people/{name}", admins, (*exchange).amend},
+	{"GET /v1/login", ownAccount, (*exchange).login},
+	{"POST /v1/login", ownAccount, (*exchange).login},
+	{"GET /v1/backup", rootOnly, (*exchange).backup},
+	{"POST /v1/restore", rootOnly, (*exchange).restore},
 	{"GET /v1/status", admins, (*exchange).status},
 	{"POST /v1/doctor", admins, (*exchange).doctor},
 	{"GET /v1/events", admins, (*exchange).events},
@@ -56,6 +63,8 @@ func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon) error {
 				x.finish(nil, err)
 			} else if route.access == admins && !x.caller.Admin {
 				x.finish(nil, errAdminsOnly)
+			} else if route.access == rootOnly && !x.caller.Root {
+				x.finish(nil, api.Forbidden("only root may do that: use sudo"))
 			} else {
 				x.finish(route.handle(x))
 			}

@@ -7,7 +7,7 @@ step() { echo "[${SECONDS}s] $*"; }
 
 fail() {
   echo "FAILED: $*"
-  tail -n 20 /out/miend.log
+  tail -n 20 /out/miend.log 2>/dev/null || journalctl -n 40 --no-pager
   exit 1
 }
 
@@ -42,9 +42,22 @@ start_daemon() {
   eventually mien status
 }
 
+# install_package   Installs what make deb built. The guest has the host's libraries, but no dpkg database.
+install_package() {
+  PATH=/usr/sbin:/usr/bin
+  export DEBIAN_FRONTEND=noninteractive
+  mkdir -p /var/lib/dpkg/info /var/cache/debconf
+  cp -a /out/pam /var/lib/
+  cp /out/libpam-runtime.templates /var/lib/dpkg/info/
+  dpkg --force-depends --install build/mien_*.deb &>/out/dpkg.log || fail "$(cat /out/dpkg.log)"
+}
+
+# owner_picture   Makes /tmp/owner.png. Enrolling from a whole clip would take minutes.
+owner_picture() { ffmpeg -v error -ss 3.7 -i build/samples/first-half.mp4 -frames:v 1 /tmp/owner.png; }
+
 # play DEVICE FFMPEG_OPTION...   Feeds a loopback device a talking man, and sets $feeder to the PID.
 play() {
-  ffmpeg -nostdin -v error -re -stream_loop -1 -i build/samples/second-half.mp4 -r 10 "${@:2}" -f v4l2 "$1" &
+  ffmpeg -nostdin -v error -re -stream_loop -1 -i build/samples/first-half.mp4 -r 10 "${@:2}" -f v4l2 "$1" &
   # shellcheck disable=SC2034 # for the caller
   feeder=$!
   eventually grep -qs : "/sys/class/video4linux/${1##*/}/format"

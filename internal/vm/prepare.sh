@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: prepare.sh RIG   Unpacks Debian's kernel and the guest's tools in RIG, without
-# installing them, and builds v4l2loopback and the initramfs.
+# installing them, and builds v4l2loopback, gpio-sim and the initramfs.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")") rig=$(realpath -m "$1")
 [[ $rig/initrd.cpio -nt $here/prepare.sh && $rig/initrd.cpio -nt $here/guest-init.sh ]] && exit 0
@@ -19,7 +19,7 @@ release=$abi-amd64
 unpack kernel "linux-image-$release" "linux-headers-$release" "linux-headers-$abi-common" "linux-kbuild-${abi%.*}" \
   v4l2loopback-dkms busybox-static
 # udev has to match the installed systemd, whose shared library it loads.
-unpack tools kmod "udev=$(dpkg-query -Wf '${Version}' systemd)" v4l-utils libv4l-0 libv4lconvert0 libv4l2rds0
+unpack tools kmod "udev=$(dpkg-query -Wf '${Version}' systemd)" v4l-utils libv4l-0 libv4lconvert0 libv4l2rds0 sudo
 for folder in bin sbin lib; do # the guest has a merged /usr
   if [[ -d tools/$folder ]]; then cp -a "tools/$folder" tools/usr/ && rm -r "tools/${folder:?}"; fi
 done
@@ -33,6 +33,16 @@ sed -i "s# /usr/src/# $rig/kernel/usr/src/#" "$headers/Makefile" # it includes a
 MAKEFLAGS='' make -s -C "$headers" M="$loopback" modules
 mv "kernel/lib/modules/$release" tools/usr/lib/modules/
 install -D "$loopback/v4l2loopback.ko" "tools/usr/lib/modules/$release/extra/v4l2loopback.ko"
+# Debian's kernel lacks gpio-sim, and the irq_sim that it needs.
+source=linux-source-${abi%.*}
+unpack kernel "$source"
+mkdir gpio
+tar -xJf "kernel/usr/src/$source.tar.xz" -C gpio --strip-components=3 --occurrence=1 "$source"/{drivers/gpio/{gpio-sim.c,gpiolib.h},kernel/irq/irq_sim.c}
+sed -i 's/handle_simple_irq(irq_to_desc(irqnum))/generic_handle_irq(irqnum)/' gpio/irq_sim.c # irq_to_desc is not exported
+printf '#include <linux/module.h>\nMODULE_LICENSE("GPL");\n' >>gpio/irq_sim.c
+echo 'obj-m := gpio-sim.o irq_sim.o' >gpio/Kbuild
+MAKEFLAGS='' make -s -C "$headers" M="$rig/gpio" modules
+install gpio/*.ko "tools/usr/lib/modules/$release/extra"
 tools/usr/bin/depmod -b tools "$release"
 cp "kernel/boot/vmlinuz-$release" vmlinuz
 

@@ -17,6 +17,8 @@ cp /usr/share/base-passwd/group.master etc/group
 ln -s ../usr/lib/os-release etc/os-release
 tr -d - </proc/sys/kernel/random/uuid >etc/machine-id
 printf 'passwd: files systemd\ngroup: files systemd\n' >etc/nsswitch.conf
+cp -a /etc/{pam.d,security,login.defs,debconf.conf} etc/
+cp -a /var/lib/pam /var/lib/dpkg/info/libpam-runtime.templates .
 for unit in ldconfig systemd-hwdb-update systemd-journal-catalog-update systemd-firstboot; do
   ln -s /dev/null "etc/systemd/system/$unit.service"
 done
@@ -29,7 +31,7 @@ Type=oneshot
 WorkingDirectory=/src
 ExecStart=/bin/bash -c 'bash $script >/out/log 2>&1; echo \$\$? >/out/status; systemctl -ff poweroff'
 UNIT
-truncate -s 256M var.img
+truncate -s 1G var.img
 PATH=$PATH:/usr/sbin mkfs.ext4 -q var.img
 
 shares=()

@@ -9,7 +9,7 @@ unplug() { eventually rmmod v4l2loopback && udevadm settle; } # once the daemon 
 
 step "No camera yet"
 start_daemon
-ffmpeg -v error -ss 3.7 -i build/samples/first-half.mp4 -frames:v 1 /tmp/owner.png # the whole clip would take minutes
+owner_picture
 says 'enrolled owner' mien enroll owner --from /tmp/owner.png
 says 'no_camera.*no camera was found' verify
 

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"mien/internal/api"
+	"mien/internal/daemon"
+	"mien/internal/server"
+	"mien/systemd"
+)
+
+func listen(path string) (net.Listener, error) {
+	if listener, err := systemd.Listener(); listener != nil || err != nil {
+		return listener, err
+	}
+	return server.Listen(path)
+}
+
+// reportToSystemd calls the daemon as a client would, so that the watchdog is fed only while clients are served.
+func reportToSystemd(ctx context.Context, d *daemon.Daemon, socket string) {
+	changes := make(chan struct{}, 1)
+	d.OnEvent(func(event api.Event) {
+		if event.Kind != api.Prompted && event.Kind != api.Decided {
+			select {
+			case changes <- struct{}{}:
+			default:
+			}
+		}
+	})
+	client := api.NewClient(socket)
+	systemd.Report(ctx, changes, func(ctx context.Context) (string, error) {
+		status, err := client.Status(ctx)
+		return summary(status), errors.Join(err, d.Progressing())
+	})
+}
+
+func summary(s api.Status) string {
+	faults := len(s.Faults)
+	for _, camera := range s.Cameras {
+		if camera.Fault != "" {
+			faults++
+		}
+	}
+	text := fmt.Sprintf("People: %d. Cameras: %d.", s.People, len(s.Cameras))
+	if faults > 0 {
+		text += fmt.Sprintf(" Faults: %d; see mien doctor.", faults)
+	}
+	return text
+}
+
+// hangups is made before anything slow, or an early SIGHUP would end the daemon.
+func hangups() <-chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGHUP)
+	return signals
+}
+
+func reloadOn(ctx context.Context, signals <-chan os.Signal, d *daemon.Daemon) {
+	for {
+		select {
+		case <-signals:
+			systemd.Reloading(d.Reload)
+		case <-ctx.Done():
+			return
+		}
+	}
+}

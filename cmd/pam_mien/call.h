@@ -1,0 +1,28 @@
+// One call to the daemon, which never outlasts its deadlines.
+#ifndef MIEN_CALL_H
+#define MIEN_CALL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reply.h"
+
+struct request {
+  const char *socket, *account, *service;
+  bool passive;
+};
+
+struct call {
+  int socket;
+  int64_t deadline_ms;
+  struct reply reply;
+  // trouble is why the daemon did not answer, for the log.
+  const char *trouble;
+};
+
+// call_begin must be followed by call_end. A failure shows in call_next.
+void call_begin(struct call *call, const char *method, const struct request *request, int within_ms);
+enum line call_next(struct call *call);
+void call_end(struct call *call);
+
+#endif

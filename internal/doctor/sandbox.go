@@ -1,0 +1,37 @@
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"mien/config"
+)
+
+// Sandbox checks, from within the daemon, that its unit grants what the config needs.
+func (r *Report) Sandbox(c config.Config) {
+	if slices.ContainsFunc(c.Cameras, config.Camera.IsStream) {
+		socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+		if errors.Is(err, unix.EAFNOSUPPORT) {
+			r.Fault("sandbox", "the config needs the network, and the service has none", dropIn("network.conf"))
+		} else if err == nil {
+			_ = unix.Close(socket)
+		}
+	}
+}
+
+func dropIn(name string) string {
+	const folder = "/etc/systemd/system/mien.service.d"
+	return fmt.Sprintf("Run: sudo mkdir -p %s && sudo ln -s %s %[1]s && sudo systemctl daemon-reload && sudo systemctl restart mien",
+		folder, filepath.Join(sharedFiles(), name))
+}
+
+// sharedFiles is the folder of the models and the drop-ins.
+func sharedFiles() string {
+	program, _ := os.Executable()
+	return filepath.Join(program, "../../share/mien")
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Usage: install.sh BUILD   Installs under $DESTDIR$PREFIX. The module goes to
+# $PAMDIR, and the config and userdel's hook to $SYSCONFDIR.
+set -euo pipefail
+umask 022
+build=$1 root=${DESTDIR:-}$PREFIX etc=${DESTDIR:-}$SYSCONFDIR host=systemd/host
+
+fill() { # MODE FROM TO
+  sed -e "s|@PREFIX@|$PREFIX|g" -e "s|@PAM_MODULE@|$PAMDIR/pam_mien.so|g" "$2" | install -D -m "$1" /dev/stdin "$3"
+}
+manual() { gzip -9n | install -D -m644 /dev/stdin "$root/share/man/man${1##*.}/$1.gz"; }
+
+install -D -t "$root/bin" "$build"/bin/{miend,mien,mien-lab}
+install -D -m644 -t "${DESTDIR:-}$PAMDIR" "$build/lib/pam_mien.so"
+install -D -m644 -t "$root/share/mien" "$build"/share/mien/* systemd/dropins/* $host/mien.toml
+install -D -t "$root/libexec/mien" $host/make-key
+
+for unit in systemd/units/*; do fill 644 "$unit" "$root/lib/systemd/system/${unit##*/}"; done
+fill 644 $host/sysusers.conf "$root/lib/sysusers.d/mien.conf"
+fill 644 $host/udev.rules "$root/lib/udev/rules.d/60-mien.rules"
+fill 644 $host/pam-config "$root/share/pam-configs/mien"
+fill 755 $host/userdel-hook "$etc/shadow-maint/userdel-post.d/mien"
+[[ -e $etc/mien/mien.toml ]] || fill 644 $host/mien.toml "$etc/mien/mien.toml"
+
+fill 644 $host/mien.bash "$root/share/bash-completion/completions/mien"
+fill 644 $host/mien.zsh "$root/share/zsh/vendor-completions/_mien"
+fill 644 $host/mien.fish "$root/share/fish/vendor_completions.d/mien.fish"
+"$build/bin/mien" --man | manual mien.1
+"$build/bin/mien-lab" --man | manual mien-lab.1
+"$build/bin/miend" --man | manual miend.8
+manual pam_mien.8 <$host/pam_mien.8
+install -D -m644 -t "$root/share/doc/mien" README.md CHANGELOG.md
+install -D -m644 -t "$root/share/doc/mien/docs" docs/*.md
+install -m644 LICENSE "$root/share/doc/mien/copyright"

@@ -1,0 +1,1 @@
+complete -c mien -a '(env COMP_LINE=(commandline -cp) mien)'
