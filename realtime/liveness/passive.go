@@ -28,11 +28,11 @@ type Passive struct {
 	track uint64
 	first time.Time
 
-	reference *reference
-	since     time.Time
-	history   []*texture // from the reference on, aligned with it
-	turn      turnSign
-	jitter    float32 // the noise between successive frames
+	reference  *reference
+	since      time.Time
+	history    []*texture // from the reference on, aligned with it
+	turn       turnSign
+	jitter     float32 // the noise between successive frames
 	lips, lids habit
 
 	trusted time.Time // from when on signs count

@@ -20,6 +20,11 @@ func (c comparison) invaded() bool {
 
 func (c comparison) foreign() bool { return c.stripes() > 0.014 || c.movement(mouth) > 0.9 }
 
+// gapes reports whether the mouth has opened or closed widely, with the jaw.
+func (c comparison) gapes() bool {
+	return c.movement(mouth) >= 0.1 && math.Abs(c.warp.jaw()) >= 2 && c.symmetry(mouth) >= 0.7 && c.handle() < 0.2 && !c.foreign()
+}
+
 // A stretch is the frames from a reference to the present one, all aligned.
 type stretch struct {
 	comparison
@@ -37,6 +42,8 @@ func (s stretch) sign() (weight float64, blink bool) {
 	steady := s.drift < 2.2 && math.Abs(imag(s.warp.parallax())) < 1.6
 	switch {
 	case root(s.noise) > 0.027: // no camera's noise, but another picture in half of the face
+		return 0, false
+	case s.warp.strain() > 0.12: // no head, but a photo that is tilted too fast to follow
 		return 0, false
 	case steady && s.moves(eyes, 0.004):
 		return 1, true
@@ -126,12 +133,18 @@ type turnSign struct {
 func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned bool) {
 	parallax := c.warp.parallax()
 	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
-	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > 1 || c.intrusion(skin) > 20
 	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
+	// The further a head has turned, the more its glasses and its outline cross the skin.
+	leeway := float32(max(1, across))
+	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > leeway || c.intrusion(skin) > 20*leeway
 	// A head turns about its neck, so its eyes travel a little way too. Those
 	// of a photo stay put, or fly about and smear.
 	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
-	shakes := across >= 1 && (now.Yaw()-t.from.Yaw())*real(parallax)/across >= 0.05 && real(travel)*real(parallax)/across >= 0.04
+	further := func(yaw, way float64) bool {
+		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= way
+	}
+	// Half a turn will do if the jaw is at work too.
+	shakes := across >= 1 && further(0.05, 0.04) || across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
 	// A smile lifts the nose as well.
 	nods := down >= 2.2 && imag(travel)*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
 	if (shakes || nods) && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {

@@ -15,6 +15,8 @@ type warp struct{ across, down [terms]float32 }
 const (
 	terms    = 11
 	noseTerm = terms - 1
+	// Of the face, in pixels.
+	halfWidth, halfHeight = 26, 30
 )
 
 // basis holds each term's value at each pixel.
@@ -22,7 +24,7 @@ var basis = func() vec.Matrix {
 	m := vec.NewMatrix(terms, width*height)
 	for i := range m.Cols {
 		column, row := float64(i%width), float64(i/width)
-		x, y := (column-midline)/26, (row-34)/30
+		x, y := (column-midline)/halfWidth, (row-34)/halfHeight
 		nose := math.Exp(-square((column-midline)/6)/2 - square((row-32)/6.5)/2)
 		for term, value := range [terms]float64{1, x, y, x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y, nose} {
 			m.Row(term)[i] = float32(value)
@@ -63,4 +65,10 @@ func (w *warp) jaw() float64 {
 		return pixels
 	}
 	return float64(drop(chin) - drop(nose) - (drop(nose)-drop(brow))*(chin-nose)/(nose-brow))
+}
+
+// strain is how far the warp squeezes or shears the face, as a share of its size.
+func (w *warp) strain() float64 {
+	squeeze, shear := w.across[1]/halfWidth-w.down[2]/halfHeight, w.across[2]/halfHeight+w.down[1]/halfWidth
+	return math.Hypot(float64(squeeze), float64(shear))
 }
