@@ -68,6 +68,18 @@ func (f *finder) correct(carried capture.Landmarks) estimate {
 	return e
 }
 
+// slip looks for much surer landmarks beside doubtful ones, which correct would never reach.
+func (f *finder) slip(doubtful estimate) (settled estimate, slipped bool) {
+	settled = doubtful
+	for _, runs := range [...]int{2, 2, 2, 4} {
+		if settled = f.refine(settled.Landmarks, runs); !f.plausible(settled.Landmarks) {
+			return settled, false
+		}
+	}
+	away := cmplx.Abs(settled.Centre()-doubtful.Centre()) / settled.EyeDistance()
+	return settled, away > 0.2 && settled.doubt < min(doubtful.doubt/2, slightDoubt)
+}
+
 // examine settles on the landmarks in a window, and decides whether they are a face's.
 func (f *finder) examine(window capture.Similarity) (e estimate, isFace bool) {
 	e = f.refine(f.predictor.Predict(f.picture, f.tone(window), window), 2)

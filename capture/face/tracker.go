@@ -127,6 +127,11 @@ func (t *tracker) follow(f *finder) *capture.Face {
 	if t.seen.Sub(t.refined) >= refineEvery || continuity < steadyContinuity {
 		now, t.refined = f.correct(now.Landmarks), t.seen
 	}
+	if now.doubt > slightDoubt && t.seen.Sub(t.checked) >= checkEvery {
+		if settled, slipped := f.slip(now); slipped {
+			return t.start(f, settled)
+		}
+	}
 	if !f.plausible(now.Landmarks) || !t.stillAFace(f, now) {
 		return nil
 	}

@@ -84,6 +84,12 @@ func TestAQuietPersonIsGrantedOnceSheMoves(t *testing.T) {
 	}
 }
 
+// From the end of the clip to its start, his head jumps, and the landmarks slip to his cheeks.
+func TestATrackRecoversFromASlip(t *testing.T) {
+	clip, owner := frames(fixture.Sample("first-half.mp4")), enrolled(fixture.Sample("second-half.mp4"))
+	fixture.Equal(t, "granted", grantedAfter(&player{refill: slices.Concat(clip[90:], clip[:60])}, owner) < time.Hour, true)
+}
+
 func TestNoPhotoPasses(t *testing.T) {
 	attacks := lab.Attacks{Pictures: []string{fixture.Sample("astronaut.png"), fixture.Sample("portrait.jpg")}, Count: 8}
 	for kind := range strings.SplitSeq(spoof.Kinds, ",") {
