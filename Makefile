@@ -10,7 +10,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo test test-vm eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test test-vm eval bench clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -44,8 +44,11 @@ setup:
 demo: setup all samples
 	@$(SCRIPTS)/demo.sh build
 
+kiosk: setup all samples
+	@$(SCRIPTS)/kiosk.sh build
+
 test: setup all samples
-	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd
+	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
 	go test -count=1 ./...
 
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.

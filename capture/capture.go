@@ -44,6 +44,8 @@ type Observation struct {
 	Brightness float64
 	// Face is nil if there is none.
 	Face *Face
+	// MinFaceSize is the watcher's to set, on their copy. A smaller face is too far.
+	MinFaceSize float64
 }
 
 // A Face is the subject of one frame.
@@ -54,7 +56,9 @@ type Face struct {
 	// Doubt is how far estimates of the landmarks disagree, in eye distances:
 	// under 0.01 for a clear face, over 0.1 for a profile.
 	Doubt float64
-	Crop  Crop
+	// Size is its width, as a share of the frame's longer side.
+	Size float64
+	Crop Crop
 	// AtEdge marks a face that is at the side of the frame: a bystander's, or cut off.
 	AtEdge bool
 	// Patch is Crop.Patch, which tracking and the window both need.

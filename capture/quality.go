@@ -31,7 +31,7 @@ func (o Observation) Flaw() Flaw {
 		return TooDark
 	case face == nil:
 		return NoFace
-	case face.Landmarks.EyeDistance() < minEyeDistance:
+	case face.Landmarks.EyeDistance() < minEyeDistance || face.Size < o.MinFaceSize:
 		return TooFar
 	case face.AtEdge:
 		return AtEdge

@@ -25,6 +25,10 @@ type Config struct {
 	// Timeout is how long an attempt waits for a match.
 	Timeout Duration `toml:"timeout"`
 	Cameras []Camera `toml:"camera"`
+	Doors   []Door   `toml:"door"`
+	// Each of these is nil unless the file has it.
+	MQTT *MQTT `toml:"mqtt"`
+	Web  *Web  `toml:"web"`
 }
 
 // A Method is a way to decide.
@@ -103,16 +107,26 @@ type problem struct{ key, text string }
 
 type checker struct{ problems []problem }
 
-func (c *checker) require(ok bool, key, format string, args ...any) {
+func (check *checker) file(key, path string) {
+	check.require(filepath.IsAbs(path), key, "%q is not an absolute path", path)
+}
+
+func (check *checker) optionalFile(key, path string) {
+	if path != "" {
+		check.file(key, path)
+	}
+}
+
+func (check *checker) require(ok bool, key, format string, args ...any) {
 	if !ok {
-		c.problems = append(c.problems, problem{key, fmt.Sprintf(format, args...)})
+		check.problems = append(check.problems, problem{key, fmt.Sprintf(format, args...)})
 	}
 }
 
 func (c *Config) problems() []problem {
 	var check checker
-	check.require(filepath.IsAbs(c.StateDir), "state_dir", "%q is not an absolute path", c.StateDir)
-	check.require(filepath.IsAbs(c.Socket), "socket", "%q is not an absolute path", c.Socket)
+	check.file("state_dir", c.StateDir)
+	check.file("socket", c.Socket)
 	check.require(c.Method == Fused || c.Method == Classic, "method", `%q is neither "fused" nor "classic"`, c.Method)
 	check.require(c.FalseAcceptRate >= 1e-8 && c.FalseAcceptRate <= 1e-2, "false_accept_rate", "%v is not between 1e-8 and 1e-2", c.FalseAcceptRate)
 	check.require(c.Timeout.Duration >= time.Second && c.Timeout.Duration <= api.MaxTimeout, "timeout", "%v is not between 1s and %v", c.Timeout, api.MaxTimeout)
@@ -125,6 +139,13 @@ func (c *Config) problems() []problem {
 		check.require(slices.Contains(Rotations, camera.Rotate), key+"rotate", "%d is not 0, 90, 180 or 270", camera.Rotate)
 		atOdds := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Source == camera.Source && other.Rotate != camera.Rotate })
 		check.require(!atOdds, key+"rotate", "another camera has this source, and rotates it differently")
+	}
+	check.doors(c)
+	if c.MQTT != nil {
+		check.mqtt(c.MQTT)
+	}
+	if c.Web != nil {
+		check.web(c.Web)
 	}
 	return check.problems
 }

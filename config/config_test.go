@@ -20,6 +20,8 @@ func parse(text string) (config.Config, error) { return config.Parse("mien.toml"
 
 const front = "[[camera]]\nname = 'front'\nsource = '/dev/video0'\n"
 
+const door, rule = "[[door]]\nname = 'front'\n", "[[door.rule]]\nallow = []\n"
+
 func TestEmptyFileGivesTheDefaults(t *testing.T) {
 	fixture.Equal(t, "config", fixture.Must(parse("# nothing\n")), config.Default())
 }
@@ -51,6 +53,24 @@ var mistakes = []struct {
 	{front + "[[camera]]\nname = 'back'\nsource = '/dev/video0'\nrotate = 90", 7, "camera[2].rotate: another camera has this source"},
 	{front + front, 5, `camera[2].name: another camera is called "front"`},
 	{front + "[[camera]]\nsource = '/dev/video1'", 4, "camera[2].name: a camera needs a name"},
+	{door + "camera = 'back'", 3, "door[1].camera: there is no camera"},
+	{door + door, 4, "door[2].name: another door"},
+	{door + "allow = 'alice'", 3, "allow: it must be a list"},
+	{door + "allow = ['a/b']", 3, "door[1].allow: the name"},
+	{door + "gpio = { chip = 'gpiochip0' }", 3, "door[1].gpio.line: a relay needs"},
+	{door + "gpio = { chip = 'gpiochip0', line = 0, pulse = '1h' }", 3, "door[1].gpio.pulse: "},
+	{door + "[door.webhook]\nsecret_file = '/s'\nurl = 'ftp://x'", 5, "door[1].webhook.url: "},
+	{door + "webhook = { url = 'http://x' }", 3, "door[1].webhook.secret_file: "},
+	{door + rule + rule + "hours = []", 7, "door[1].rule[2].hours: the list is empty"},
+	{door + rule + "hours = ['mon-fry 08:00-18:00']", 5, `hours: "mon-fry 08:00-18:00" is not hours`},
+	{door + rule + "hours = ['08:00-08:00']", 5, `hours: "08:00-08:00" is not hours`},
+	{door + rule + "hours = 'mon 08:00-18:00'", 5, "hours: it must be a list"},
+	{door + rule + "from = 2030-02-01\nuntil = 2030-01-31", 6, "door[1].rule[1].until: it is before from"},
+	{"[web]\nlisten = '0.0.0.0:8465'", 2, "web.listen: off loopback"},
+	{"[web]\nlisten = ':8465'", 2, "web.listen: off loopback"},
+	{"[web]", 1, "web.listen: "},
+	{"[mqtt]\nurl = 'mqtt://a:1/b@host'", 2, "mqtt.url: it must be a URL"},
+	{"[mqtt]\nurl = 'mqtt://host'\ntls_ca = '/ca.pem'", 2, "mqtt.url: with TLS files"},
 	{front + "[[camera]]\nname = 'back'\nsource = 'clip.mp4'", 6, "camera[2].source: it must be"},
 }
 

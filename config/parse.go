@@ -46,6 +46,9 @@ func Parse(path string, text []byte) (Config, error) {
 		line := lineOfError(text, err)
 		return Config{}, fmt.Errorf("%s:%d: %s%s", path, line, keyOn(text, line), plainly(err))
 	}
+	for i := range c.Doors {
+		c.Doors[i].settle(&c)
+	}
 	for _, p := range c.problems() {
 		err = errors.Join(err, fmt.Errorf("%s:%d: %s: %s", path, lineOf(text, p.key), p.key, p.text))
 	}
@@ -80,7 +83,7 @@ func plainly(err error) string {
 	message := strings.TrimPrefix(err.Error(), "toml: ")
 	if strings.HasPrefix(message, "cannot decode TOML") {
 		switch goType := message[strings.LastIndexByte(message, ' ')+1:]; goType {
-		case "string", "config.Method", "config.Duration":
+		case "string", "config.Method", "api.Liveness", "config.Hours", "config.Duration":
 			return "it must be text in quotes"
 		case "float64":
 			return "it must be a number, without quotes"
@@ -88,6 +91,18 @@ func plainly(err error) string {
 			return "it must be a whole number, without quotes"
 		case "[]config.Camera", "config.Camera":
 			return "it must be a table under [[camera]]"
+		case "[]config.Door", "config.Door":
+			return "it must be a table under [[door]]"
+		case "[]config.Rule", "config.Rule":
+			return "it must be a table under [[door.rule]]"
+		case "[]string", "[]config.Hours":
+			return "it must be a list of texts, in [ ]"
+		case "bool":
+			return "it must be true or false, without quotes"
+		case "toml.LocalDate":
+			return "it must be a date such as 2030-12-31"
+		default:
+			return "it must be a table"
 		}
 	}
 	return message
@@ -110,21 +125,23 @@ func lineOf(text []byte, key string) int {
 	line, table, tables := 1, "", map[string]int{}
 	for parser.NextExpression() {
 		node := parser.Expression()
-		var parts []string
+		var path string
 		var at unstable.Range
-		for keys := node.Key(); keys.Next(); {
-			parts, at = append(parts, string(keys.Node().Data)), keys.Node().Raw
+		if node.Kind == unstable.KeyValue {
+			path = table
 		}
-		path := strings.ToLower(strings.Join(parts, ".")) // as the decoder matches keys
-		switch node.Kind {
-		case unstable.ArrayTable:
-			tables[path]++
-			path = fmt.Sprintf("%s[%d]", path, tables[path])
-			table = path + "."
-		case unstable.Table:
-			table = path + "."
-		default:
-			path = table + path
+		for keys := node.Key(); keys.Next(); {
+			at = keys.Node().Raw
+			path = strings.TrimPrefix(path+"."+strings.ToLower(string(keys.Node().Data)), ".") // as the decoder matches keys
+			if node.Kind == unstable.ArrayTable && keys.IsLast() {
+				tables[path]++
+			}
+			if tables[path] > 0 {
+				path = fmt.Sprintf("%s[%d]", path, tables[path])
+			}
+		}
+		if node.Kind != unstable.KeyValue {
+			table = path
 		}
 		if key == path || strings.HasPrefix(key, path+".") || strings.HasPrefix(key, path+"[") {
 			line = parser.Shape(at).Start.Line

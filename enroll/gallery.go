@@ -46,6 +46,12 @@ func OpenGallery(stateDir string, vault *Vault, embedder capture.Embedder) (*Gal
 // Roster returns everybody, as of now.
 func (g *Gallery) Roster() Roster { return *g.roster.Load() }
 
+// A Version is equal to an earlier one only if the roster has not changed since.
+type Version *Roster
+
+// Version returns the present one.
+func (g *Gallery) Version() Version { return g.roster.Load() }
+
 // Profile reads a person's record, and prepares it for the given model.
 func (g *Gallery) Profile(name string, model *background.Model) (*Profile, error) {
 	record, _, err := g.store.read(name)

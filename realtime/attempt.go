@@ -14,6 +14,9 @@ const (
 	adviceAfter = 700 * time.Millisecond
 	// darkAfter ends an attempt at a covered camera, once its exposure has had time to settle.
 	darkAfter = time.Second
+	// Somebody who was not asked to come has left after goneAfter, and only
+	// glanced if they stayed for less than that.
+	goneAfter = 1500 * time.Millisecond
 	// minLikeness is the least cosine between a person and one frame that shows
 	// life. It ties the life to the face that matched.
 	minLikeness = 0.935
@@ -36,8 +39,10 @@ type Terms struct {
 	Question Question
 	// Liveness is nil to skip the check.
 	Liveness liveness.Check
-	Timeout  time.Duration
-	Prompt   func(api.Prompt)
+	// Unasked marks an attempt that a face has started by turning up.
+	Unasked bool
+	Timeout time.Duration
+	Prompt  func(api.Prompt)
 }
 
 // An Attempt follows frames until a face has matched and shown that it is alive.
@@ -55,9 +60,9 @@ type Attempt struct {
 	track uint64 // of that match
 	life  liveness.Status
 
-	leastFlaw     capture.Flaw
-	began, usable time.Time
-	started       bool
+	leastFlaw           capture.Flaw
+	began, usable       time.Time
+	started, challenged bool
 }
 
 // An Outcome is how an attempt ended.
@@ -83,6 +88,7 @@ func (a *Attempt) Limit() time.Duration {
 // Observe takes the next frame, and reports whether the attempt wants more.
 func (a *Attempt) Observe(o capture.Observation) (more bool) {
 	if a.life == liveness.Challenging {
+		a.challenged, a.usable = true, o.Time
 		a.viewer.Skip(o)
 	} else {
 		a.advise(o)
@@ -96,7 +102,7 @@ func (a *Attempt) Observe(o capture.Observation) (more bool) {
 		a.life = a.Liveness.Observe(o, claim)
 	}
 	switch {
-	case a.life == liveness.Failed:
+	case a.life == liveness.Failed, a.Unasked && o.Time.Sub(a.usable) > goneAfter:
 		return false
 	case a.match.Passes():
 		return !a.granted()
@@ -113,7 +119,7 @@ func (a *Attempt) advise(o capture.Observation) {
 	a.leastFlaw = max(a.leastFlaw, flaw)
 	if flaw == capture.Flawless {
 		a.usable = o.Time
-	} else if o.Time.Sub(a.usable) >= adviceAfter {
+	} else if o.Time.Sub(a.usable) >= adviceAfter && !a.match.Passes() { // after a match, liveness has the word
 		a.Prompt(api.Prompt{Text: flaw.Advice()})
 	}
 }
@@ -157,6 +163,7 @@ func (a *Attempt) Finish() Outcome {
 	switch {
 	case a.granted():
 		outcome.Reason, outcome.Match = api.Match, a.match
+	case a.Unasked && !a.challenged && !a.viewer.Exhausted() && a.usable.Sub(a.began) < min(goneAfter, a.Timeout/2):
 	case a.best.Passes():
 		outcome.Reason = api.NotLive
 	case a.viewer.Looks() > 0:

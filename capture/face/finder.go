@@ -127,5 +127,7 @@ func (f *finder) align(e estimate) *capture.Face {
 	warp(&view, crop.Rect.Size(), f.view, e.Pose())
 	x, width := real(e.Centre()), float64(f.picture.Rect.Dx())
 	atEdge := min(x, width-x) < min(width/5, 1.75*e.EyeDistance())
-	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, AtEdge: atEdge, Crop: crop, Patch: crop.Patch()}
+	const eyesAcross = 2.2 // a face is that many eye distances wide
+	size := eyesAcross * e.EyeDistance() / max(width, float64(f.picture.Rect.Dy()))
+	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, Size: size, AtEdge: atEdge, Crop: crop, Patch: crop.Patch()}
 }

@@ -17,6 +17,7 @@ type attemptFlags struct {
 
 type verifyCommand struct {
 	Name         string `arg:"" help:"Who the person claims to be."`
+	Door         string `placeholder:"NAME" help:"Check at this door, by its rules, and open it: what a badge reader does."`
 	attemptFlags `embed:""`
 }
 
@@ -25,7 +26,7 @@ func (*verifyCommand) Help() string {
 }
 
 func (c *verifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return c.attempt(ctx, client.Verify, c.Name, out)
+	return c.attempt(ctx, client.Verify, api.Attempt{Name: c.Name, Door: c.Door}, out)
 }
 
 type identifyCommand struct {
@@ -33,21 +34,21 @@ type identifyCommand struct {
 }
 
 func (c *identifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return c.attempt(ctx, client.Identify, "", out)
+	return c.attempt(ctx, client.Identify, api.Attempt{}, out)
 }
 
-func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api.Attempt, ...string) (api.Verdict, error), name string, out *console) error {
+func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api.Attempt, ...string) (api.Verdict, error), request api.Attempt, out *console) error {
 	files, err := f.files()
 	if err != nil {
 		return err
 	}
-	request := api.Attempt{Name: name, Camera: f.Camera, Liveness: f.Liveness, SkipLiveness: f.SkipLiveness}
-	if err := request.Settle(len(files) > 0); err != nil {
+	request.Camera, request.Liveness, request.SkipLiveness = f.Camera, f.Liveness, f.SkipLiveness
+	if err := new(request).Settle(len(files) > 0); err != nil {
 		return err
 	}
 	verdict, err := ask(ctx, request, files...)
 	if errors.Is(err, api.ErrNoDaemon) {
-		verdict = api.NewVerdict(api.NoDaemon, name)
+		verdict = api.NewVerdict(api.NoDaemon, request.Name)
 		verdict.Detail = err.Error()
 	} else if err != nil {
 		return err

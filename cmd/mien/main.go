@@ -30,6 +30,7 @@ type commandLine struct {
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
 	Doctor   doctorCommand   `cmd:"" help:"Check the daemon, its files and the cameras, and say how to mend what is wrong."`
+	Web      webCommand      `cmd:"" help:"Print a link that signs a browser in to the web page."`
 	Watch    watchCommand    `cmd:"" help:"Print prompts, verdicts and changes as they happen."`
 }
 

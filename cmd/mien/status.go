@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"mien/internal/api"
@@ -64,14 +65,14 @@ func describeEvent(e api.Event) string {
 	line := string(e.Kind)
 	if e.Verdict != nil {
 		line = describeVerdict(*e.Verdict)
-	} else if subject := cmp.Or(e.Text, e.Person); subject != "" {
+	} else if subject := strings.TrimSpace(e.Person + " " + e.Text); subject != "" {
 		line += " " + subject
 	}
 	if e.DryRun {
 		line += ", a dry run"
 	}
-	if e.Camera != "" {
-		line += ", at " + e.Camera
+	if place := cmp.Or(e.Door, e.Camera); place != "" {
+		line += ", at " + place
 	}
 	if e.By != "" {
 		line += ", for " + e.By

@@ -8,10 +8,10 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync"
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/sync/errgroup"
 
 	"mien/capture"
 	"mien/capture/camera"
@@ -20,7 +20,10 @@ import (
 	"mien/internal/api"
 	"mien/internal/cli"
 	"mien/internal/daemon"
+	"mien/internal/door"
+	"mien/internal/metrics"
 	"mien/internal/server"
+	"mien/internal/web"
 	"mien/systemd"
 )
 
@@ -37,6 +40,9 @@ func (f *flags) override(c *config.Config) {
 	c.StateDir, c.Socket, c.Method = cmp.Or(f.StateDir, c.StateDir), cmp.Or(f.Socket, c.Socket), cmp.Or(f.Method, c.Method)
 	if f.Camera != "" {
 		c.Cameras = []config.Camera{{Name: "default", Source: f.Camera}}
+		for i := range c.Doors {
+			c.Doors[i].Camera = "default"
+		}
 	}
 }
 
@@ -63,7 +69,7 @@ func run(ctx context.Context, f *flags) error {
 	}
 	d, err := daemon.New(daemon.Setup{
 		ConfigFile: f.Config, Override: f.override, KeyFile: systemd.Credential("mien.key"),
-		Vision: capture.NewVision(models.NewTracker, camera.OpenFile), Embedder: models.Embedder, OpenCamera: camera.Open,
+		Vision: capture.NewVision(models.NewTracker, camera.OpenFile), Embedder: models.Embedder, OpenCamera: camera.Open, EncodeJPEG: camera.EncodeJPEG,
 	})
 	if err != nil {
 		return err
@@ -75,10 +81,15 @@ func run(ctx context.Context, f *flags) error {
 	}
 	slog.Info("Ready", "socket", listener.Addr(), "people", d.Status().People)
 
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { d.Run(ctx); return nil })
-	group.Go(func() error { reloadOn(ctx, reloads, d); return nil })
-	group.Go(func() error { reportToSystemd(ctx, d, listener.Addr().String()); return nil })
-	group.Go(func() error { return server.Serve(ctx, listener, d) })
-	return group.Wait()
+	services := server.Services{Daemon: d, Doors: door.New(d, models.Embedder), Site: web.New(d), Metrics: metrics.Handler(d)}
+	ctx, stop := context.WithCancel(ctx)
+	var work sync.WaitGroup
+	defer work.Wait()
+	defer stop()
+	work.Go(func() { d.Run(ctx) })
+	work.Go(func() { services.Doors.Run(ctx) })
+	work.Go(func() { services.Site.Run(ctx, services.ForTheSite()) })
+	work.Go(func() { reloadOn(ctx, reloads, d) })
+	work.Go(func() { reportToSystemd(ctx, d, listener.Addr().String()) })
+	return server.Serve(ctx, listener, services)
 }

@@ -69,12 +69,17 @@ type Event struct {
 	By string `json:"by,omitempty"`
 	// Service is the PAM service that asked.
 	Service string `json:"service,omitempty"`
+	Door    string `json:"door,omitempty"`
 	Camera  string `json:"camera,omitempty"`
 	Person  string `json:"person,omitempty"`
 	// DryRun marks a verdict on uploaded files, on which nothing may act.
 	DryRun  bool     `json:"dry_run,omitempty"`
 	Text    string   `json:"text,omitempty"`
+	Action  Action   `json:"action,omitempty"`
 	Verdict *Verdict `json:"verdict,omitempty"`
+	// An opening has an ID, and nothing may act on it once it Expires.
+	ID      string    `json:"id,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // An EventKind says which of an event's fields are set.
@@ -85,12 +90,15 @@ const (
 	Watching EventKind = "watching" // the first of every stream
 	Prompted EventKind = "prompt"
 	Decided  EventKind = "verdict"
+	Opened   EventKind = "opened"
 	Enrolled EventKind = "enrolled"
 	Amended  EventKind = "amended"
 	BackedUp EventKind = "backup"
 	Removed  EventKind = "removed"
 	Locked   EventKind = "locked"
 	Unlocked EventKind = "unlocked"
+	Invited  EventKind = "invited"
+	Revoked  EventKind = "revoked"
 	Reloaded EventKind = "reloaded"
 	Faulted  EventKind = "fault"
 )

@@ -12,6 +12,8 @@ type Attempt struct {
 	Name string `json:"name,omitempty"`
 	// Camera defaults to the first one.
 	Camera string `json:"camera,omitempty"`
+	// Door has that door check the claim, at its camera and by its rules, and open.
+	Door string `json:"door,omitempty"`
 	// Liveness defaults to Challenge at a camera, and to Passive on files.
 	Liveness Liveness `json:"liveness,omitempty"`
 	// SkipLiveness is for files only.

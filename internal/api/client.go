@@ -81,6 +81,17 @@ func (c *Client) Restore(ctx context.Context, lines io.Reader) (Restoration, err
 	return call[Restoration](ctx, c, http.MethodPost, "restore", body{lines, Stream})
 }
 
+// Invite returns a credential for the web page.
+func (c *Client) Invite(ctx context.Context, role Role) (Link, error) {
+	return post[Link](ctx, c, "links", Invitation{role}, nil)
+}
+
+// Revoke ends all credentials of the web page.
+func (c *Client) Revoke(ctx context.Context) error {
+	_, err := call[struct{}](ctx, c, http.MethodDelete, "links", body{})
+	return err
+}
+
 // Status describes the daemon.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})

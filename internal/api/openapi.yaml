@@ -9,6 +9,9 @@ info:
     `admins` (root, the daemon's own user and the group mien-admin), `root` (the first two), `own-account`
     (those, and anyone at this machine about themselves) or `everyone`.
 
+    The web page serves the same calls to a bearer token. Its role `admin` counts among `admins`, but not
+    `socket-admins`. `kiosks` and `monitors` are the administrators, and the role `kiosk` or `metrics`.
+
     A POST that accepts application/x-ndjson gets a Notice line for each prompt, and then its
     reply or an Error. Once a line is sent the HTTP status is 200, so read the Error's own.
 servers:
@@ -209,6 +212,90 @@ paths:
             application/x-ndjson:
               schema: {$ref: "#/components/schemas/Event"}
         default: {$ref: "#/components/responses/Error"}
+  /v1/history:
+    get:
+      operationId: history
+      summary: List the last 100 events since the start, without the prompts
+      x-access: admins
+      responses:
+        "200":
+          description: The oldest first. Never act on one.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doors:
+    get:
+      operationId: doors
+      summary: List the doors
+      x-access: kiosks
+      responses:
+        "200":
+          description: In the config's order.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Door"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doors/events:
+    get:
+      operationId: doorEvents
+      summary: Follow the doors' prompts and verdicts
+      x-access: kiosks
+      responses:
+        "200":
+          description: As /v1/events, but only a grant names its person, and there are no scores.
+          content:
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Event"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/picture:
+    get:
+      operationId: picture
+      summary: Get the next frame of a camera that is open
+      x-access: kiosks
+      parameters:
+        - {name: camera, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: A kiosk gets only the doors' cameras.
+          content:
+            image/jpeg: {}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/metrics:
+    get:
+      operationId: metrics
+      summary: Get the metrics
+      x-access: monitors
+      responses:
+        "200":
+          description: In Prometheus's format.
+          content:
+            text/plain: {}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/links:
+    post:
+      operationId: invite
+      summary: Get a credential for the web page
+      x-access: socket-admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Invitation"}
+      responses:
+        "200":
+          description: A link works once.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Link"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: revoke
+      summary: End all credentials of the web page
+      x-access: socket-admins
+      responses:
+        "200": {description: They have ended.}
+        default: {$ref: "#/components/responses/Error"}
   /v1/openapi.yaml:
     get:
       operationId: openAPI
@@ -264,6 +351,7 @@ components:
       properties:
         name: {type: string, description: The claim. Verify needs it and identify refuses it.}
         camera: {type: string, description: Defaults to the first camera.}
+        door: {type: string, description: "For verify. That door checks the claim, at its camera and by its rules, and opens."}
         liveness: {$ref: "#/components/schemas/Liveness"}
         skip_liveness: {type: boolean, description: Only with files.}
     Liveness:
@@ -297,6 +385,7 @@ components:
         camera: {type: string, description: Defaults to the first camera.}
         force: {type: boolean, description: Allows a face that is enrolled under another name.}
         login: {type: boolean, description: Lets the face log in to the account of that name. For root.}
+        consent: {type: boolean, description: Notes in the audit log that the person has agreed. The web page must set it.}
         groups: &groups {type: array, maxItems: 64, items: {type: string}, description: Replaces the person's groups.}
         expires: &expires {type: string, description: "The last day as 2030-12-31, a local time as 2030-12-31 18:00, RFC 3339, or never."}
     Amendment:
@@ -414,7 +503,7 @@ components:
         mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, enrolled, amended, backup, removed, locked, unlocked, reloaded, fault]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, reloaded, fault]
     Event:
       type: object
       required: [time, event]
@@ -427,7 +516,32 @@ components:
         person: {type: string}
         dry_run: {type: boolean, description: Marks a verdict on uploaded files. Never act on one.}
         text: {type: string}
+        door: {type: string}
+        action: {$ref: "#/components/schemas/Action"}
         verdict: {$ref: "#/components/schemas/Verdict"}
+        id: {type: string, description: Of an opening.}
+        expires: {type: string, format: date-time, description: Never act on an opening after this.}
+    Role:
+      type: string
+      enum: [admin, kiosk, metrics]
+    Invitation:
+      type: object
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+    Link:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string}
+        token: {type: string, description: The bearer token for the role metrics.}
+        expires: {type: string, format: date-time}
+    Door:
+      type: object
+      required: [name, camera]
+      properties:
+        name: {type: string}
+        camera: {type: string}
     Error:
       type: object
       required: [error, status]

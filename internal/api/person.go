@@ -15,6 +15,8 @@ type Enrolment struct {
 	Force bool `json:"force,omitempty"`
 	// Login lets the face log in to this machine's account of that name. It is for root.
 	Login bool `json:"login,omitempty"`
+	// Consent notes in the audit log that the person has agreed. The web page must set it.
+	Consent bool `json:"consent,omitempty"`
 	Standing
 }
 

@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"mien/internal/api"
 )
 
 // AdminGroup is the group whose members may do everything.
@@ -23,6 +25,8 @@ type Caller struct {
 	Account string
 	// Root is true for root and the daemon's own user. Admin is for the AdminGroup too.
 	Root, Admin bool
+	// Role is set for a credential of the web page, which has no process.
+	Role api.Role
 }
 
 // String names the caller for the log.

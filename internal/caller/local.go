@@ -40,7 +40,7 @@ func (c Caller) LocalLogin(ctx context.Context, account string, elevates bool) e
 
 func (c Caller) local(ctx context.Context, inService func(logind) error) error {
 	if c.PID == 0 {
-		return errors.New("the caller is in a container that the daemon cannot see into")
+		return errors.New("the caller is no process that the daemon can see")
 	}
 	if err := localByAncestors(c.PID); err != nil || !util.IsRunningSystemd() {
 		return err

@@ -43,7 +43,7 @@ func (d *Daemon) Attempt(ctx context.Context, call Call, request api.Attempt) (a
 func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request api.Attempt) (api.Verdict, error) {
 	terms := realtime.Terms{
 		Policy: realtime.PolicyOf(s.config), Models: enroll.Models{Embedder: d.setup.Embedder, Background: s.model},
-		Roster: d.gallery.Roster(), Timeout: s.config.Timeout.Duration, Prompt: f.prompt,
+		Roster: d.gallery.Roster(), Timeout: s.config.Timeout.Duration, Prompt: f.prompt, Unasked: f.unasked(request),
 	}
 	var err error
 	if terms.Question, err = d.question(s, request.Name); err != nil {
@@ -52,10 +52,16 @@ func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request ap
 	if !request.SkipLiveness {
 		terms.Liveness = liveness.New(request.Liveness)
 	}
+	if f.Door != nil {
+		f.prompt(api.Prompt{Action: api.LookAhead, Text: "Look at the camera"})
+	}
 	attempt := realtime.NewAttempt(terms)
 	err = f.watch(ctx, attempt.Limit, attempt.Observe)
 	if _, ofCamera := errors.AsType[cameraFault](err); ofCamera {
 		return refusal(request.Name, err), nil
+	}
+	if err != nil && terms.Unasked { // the door has broken off, not the visitor
+		return api.Verdict{}, err
 	}
 	return d.verdict(f.Call, request.Name, attempt.Finish()), err
 }

@@ -2,6 +2,8 @@ package daemon
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"mien/capture"
@@ -27,6 +29,18 @@ type reader struct {
 	rotate atomic.Int64 // the latest caller's
 	// tap, if set, is shown each frame before it is rotated.
 	tap atomic.Pointer[func(*capture.Frame)]
+	// viewers wait here for a copy of the next frame. It is never closed.
+	viewers chan chan<- *capture.Frame
+}
+
+// cameraCalled takes no name to mean the first.
+func (d *Daemon) cameraCalled(s *snapshot, name string) (*camera, error) {
+	for _, settings := range s.config.CamerasOrAuto() {
+		if name == "" || settings.Name == name {
+			return d.camera(settings, d.pins.Use), nil
+		}
+	}
+	return nil, api.Invalid(fmt.Errorf("there is no camera called %q", name))
 }
 
 func (d *Daemon) camera(settings config.Camera, locate func(source string) (v4l2.Node, error)) *camera {
@@ -46,7 +60,7 @@ func (d *Daemon) camera(settings config.Camera, locate func(source string) (v4l2
 }
 
 func (d *Daemon) newReader(source string, device v4l2.Node) *reader {
-	r, isDevice := new(reader), device.Path != ""
+	r, isDevice := &reader{viewers: make(chan chan<- *capture.Frame)}, device.Path != ""
 	r.Camera = realtime.NewCamera(func() (capture.Source, error) {
 		settings := config.Camera{Source: source}
 		if isDevice {
@@ -75,6 +89,13 @@ func (r *reader) adjusted(source capture.Source) capture.Source {
 		if degrees := int(r.rotate.Load()); degrees != 0 {
 			frame.Rotate(&rotated, degrees)
 			*frame, rotated = rotated, *frame
+		}
+		select {
+		case viewer := <-r.viewers:
+			copied := *frame
+			copied.Image.Pix = slices.Clone(frame.Image.Pix)
+			viewer <- &copied
+		default:
 		}
 	})
 }

@@ -35,6 +35,7 @@ type Setup struct {
 	Vision     *capture.Vision
 	Embedder   capture.Embedder
 	OpenCamera func(config.Camera) (capture.Source, error)
+	EncodeJPEG func(*capture.Frame) ([]byte, error)
 }
 
 // A Daemon is safe for concurrent use.
@@ -53,6 +54,8 @@ type Daemon struct {
 	faults    sync.Map // of text, by subject
 	// challenging holds the sources at which a challenge is under way.
 	challenging sync.Map
+	// users counts the attempts and enrolments at each camera, by name.
+	users sync.Map
 
 	reloading sync.Mutex // held while the next snapshot is made
 	snapshot  atomic.Pointer[snapshot]
@@ -67,6 +70,9 @@ type snapshot struct {
 	modelFile string
 	// A file with a fault leaves its last good state in place.
 	configFault, modelFault error
+	// configs counts the changes of config.
+	configs    int
+	superseded chan struct{} // closed by swap
 }
 
 // New loads the config, the background model and the gallery.
@@ -88,7 +94,8 @@ func New(setup Setup) (_ *Daemon, err error) {
 	if err := d.openState(c.StateDir); err != nil {
 		return nil, err
 	}
-	d.snapshot.Store(&snapshot{config: c, model: background.Default()})
+	d.swap(snapshot{config: c, model: background.Default()})
+	d.SetFault("config", c.Unseen())
 	d.reloadModel()
 	return d, nil
 }

@@ -28,7 +28,7 @@ func (d *Daemon) Examine(ctx context.Context) ([]api.Finding, error) {
 	d.examinePeople(&report)
 	report.Sandbox(s.config)
 	for _, fault := range d.standingFaults() {
-		report.Fault("daemon", fault, "")
+		report.Fault("daemon", fault, "Mend that, or the config; the daemon keeps trying by itself")
 	}
 	report.Devices()
 	for _, settings := range s.config.CamerasOrAuto() {

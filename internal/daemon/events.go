@@ -2,35 +2,38 @@ package daemon
 
 import (
 	"context"
-	"log/slog"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
 	"mien/internal/api"
 )
 
-// backlog is how far a subscriber may fall behind before it is dropped.
-const backlog = 256
+const (
+	// backlog is how far a subscriber may fall behind before it is dropped.
+	backlog     = 256
+	historySize = 100
+)
 
-// events logs what happens, and passes it to subscribers without waiting for them.
+// events passes on what happens, without waiting for anybody.
 type events struct {
 	mu          sync.Mutex
-	subscribers map[chan api.Event]bool // closed by whoever deletes it
+	subscribers map[chan api.Event]func(api.Event) bool // closed by whoever deletes it
 	listeners   []func(api.Event)
+	history     []api.Event
 }
 
-// Events returns what happens from now on. The channel is closed when the
-// context ends, or if its reader falls behind.
-func (d *Daemon) Events(ctx context.Context) <-chan api.Event {
+// Events returns those wanted of what happens from now on. The channel is
+// closed when the context ends, or if its reader falls behind.
+func (d *Daemon) Events(ctx context.Context, wanted func(api.Event) bool) <-chan api.Event {
 	e, subscriber := &d.events, make(chan api.Event, backlog)
 	subscriber <- api.Event{Time: time.Now(), Kind: api.Watching}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.subscribers == nil {
-		e.subscribers = map[chan api.Event]bool{}
+		e.subscribers = map[chan api.Event]func(api.Event) bool{}
 	}
-	e.subscribers[subscriber] = true
+	e.subscribers[subscriber] = wanted
 	context.AfterFunc(ctx, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
@@ -40,7 +43,7 @@ func (d *Daemon) Events(ctx context.Context) <-chan api.Event {
 }
 
 func (e *events) drop(subscriber chan api.Event) {
-	if e.subscribers[subscriber] {
+	if e.subscribers[subscriber] != nil {
 		delete(e.subscribers, subscriber)
 		close(subscriber)
 	}
@@ -53,47 +56,34 @@ func (d *Daemon) OnEvent(listener func(api.Event)) {
 	d.events.listeners = append(d.events.listeners, listener)
 }
 
+// History returns the last events, without the prompts.
+func (d *Daemon) History() []api.Event {
+	d.events.mu.Lock()
+	defer d.events.mu.Unlock()
+	return append([]api.Event{}, d.events.history...)
+}
+
 // Publish stamps an event with the time, logs it and passes it on.
 func (d *Daemon) Publish(event api.Event) {
-	e := &d.events
 	event.Time = time.Now()
-	record(event)
+	audit(event)
+	e := &d.events
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if event.Kind != api.Prompted {
+		e.history = slices.Delete(append(e.history, event), 0, max(len(e.history)+1-historySize, 0))
+	}
 	for _, listener := range e.listeners {
 		listener(event)
 	}
-	for subscriber := range e.subscribers {
+	for subscriber, wanted := range e.subscribers {
+		if !wanted(event) {
+			continue
+		}
 		select {
 		case subscriber <- event:
 		default:
 			e.drop(subscriber)
 		}
-	}
-}
-
-// record writes the audit log. It holds no scores and no pictures.
-func record(event api.Event) {
-	fields := []any{"event", event.Kind}
-	add := func(key, value string) {
-		if value != "" {
-			fields = append(fields, key, value)
-		}
-	}
-	add("person", event.Person)
-	add("by", event.By)
-	add("service", event.Service)
-	add("camera", event.Camera)
-	add("text", event.Text)
-	switch event.Kind {
-	case api.Decided:
-		v := event.Verdict
-		add("detail", v.Detail)
-		slog.Info("Verdict", append(fields, "result", v.Result, "reason", v.Reason, "frames", v.Frames, "elapsed_ms", v.ElapsedMS, "dry_run", event.DryRun)...)
-	case api.Prompted:
-	default:
-		slog.Info(strings.ToUpper(string(event.Kind[:1]))+string(event.Kind[1:]), fields...)
-	case api.Faulted:
-		slog.Error("Fault", fields...)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"mien/capture"
@@ -20,12 +19,17 @@ type Call struct {
 	Root bool
 	// Service is the PAM service, if that asks.
 	Service string
+	// Door is the door that asks, if one does.
+	Door *config.Door
 	// Admits, if set, has the last word on somebody who has matched and is alive.
 	Admits func(*enroll.Profile) bool
 	// Uploads, if there are any, stand in for the camera.
 	Uploads []Upload
 	Prompt  func(api.Prompt)
 }
+
+// unasked reports whether a door has begun an attempt by itself.
+func (c Call) unasked(request api.Attempt) bool { return c.Door != nil && request.Name == "" }
 
 // An Upload is a file from the caller.
 type Upload struct{ Name, Path string }
@@ -43,13 +47,9 @@ func (d *Daemon) footage(s *snapshot, call Call, cameraName string) (*footage, e
 	if len(call.Uploads) > 0 {
 		return f, nil
 	}
-	cameras := s.config.CamerasOrAuto()
-	i := slices.IndexFunc(cameras, func(c config.Camera) bool { return cameraName == "" || c.Name == cameraName })
-	if i < 0 {
-		return nil, api.Invalid(fmt.Errorf("there is no camera called %q", cameraName))
-	}
-	f.camera = d.camera(cameras[i], d.pins.Use)
-	return f, nil
+	var err error
+	f.camera, err = d.cameraCalled(s, cameraName)
+	return f, err
 }
 
 // A cameraFault is the camera's doing, not the caller's.
@@ -64,12 +64,16 @@ func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe
 	if len(f.Uploads) > 0 {
 		return f.watchUploads(ctx, limit, observe)
 	}
+	defer f.daemon.occupy(f.camera.settings.Name)()
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	began, deadline := time.Now(), time.AfterFunc(limit(), func() { cancel(context.DeadlineExceeded) })
 	defer deadline.Stop()
 	err := f.camera.watch(limited, func(o capture.Observation) bool {
 		defer func() { deadline.Reset(limit() - time.Since(began)) }()
+		if f.Door != nil {
+			o.MinFaceSize = f.Door.FaceSize
+		}
 		return observe(o)
 	})
 	if err != nil && ctx.Err() == nil {
@@ -101,7 +105,7 @@ func (f *footage) prompt(p api.Prompt) {
 		return
 	}
 	if p.Text != f.said.Text {
-		f.publish(api.Event{Kind: api.Prompted, Text: p.Text})
+		f.publish(api.Event{Kind: api.Prompted, Text: p.Text, Action: p.Action})
 	}
 	f.said = p
 	f.Prompt(p)
@@ -110,6 +114,9 @@ func (f *footage) prompt(p api.Prompt) {
 func (f *footage) publish(event api.Event) {
 	if event.By, event.Service = f.By, f.Service; f.camera != nil {
 		event.Camera = f.camera.settings.Name
+	}
+	if f.Door != nil {
+		event.Door = f.Door.Name
 	}
 	f.daemon.Publish(event)
 }

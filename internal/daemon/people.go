@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"mien/capture"
@@ -40,8 +41,11 @@ func (d *Daemon) Enroll(ctx context.Context, call Call, request api.Enrolment) (
 		return api.Person{}, err
 	}
 	event := api.Event{Kind: api.Enrolled, Person: entry.Name}
+	if request.Consent {
+		event.Text = "with consent"
+	}
 	if forLogin {
-		event.Text, err = "for login", d.logins.Grant(entry.Name, entry.Faces)
+		event.Text, err = strings.TrimSpace(event.Text+" for login"), d.logins.Grant(entry.Name, entry.Faces)
 	}
 	f.publish(event)
 	return d.describe(entry)[0], err

@@ -119,7 +119,11 @@ func (d *Daemon) reloadConfig() {
 	}
 	changed, isNew := !reflect.DeepEqual(c, next.config), fmt.Sprint(fault) != fmt.Sprint(next.configFault)
 	next.config, next.configFault = c, fault
-	d.snapshot.Store(&next)
+	if changed {
+		next.configs++
+	}
+	d.swap(next)
+	d.SetFault("config", c.Unseen())
 	if changed {
 		d.Publish(api.Event{Kind: api.Reloaded, Text: d.configFile()})
 	}
@@ -145,7 +149,7 @@ func (d *Daemon) reloadModel() {
 	}
 	next.model.Dictionary() // drawn now, so that no attempt waits for it
 	next.modelFile, next.modelFault = file, fault
-	d.snapshot.Store(&next)
+	d.swap(next)
 	d.wakeRebuilder()
 }
 

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mien/capture/dlib"
@@ -22,10 +21,9 @@ func (r *Report) Config(path string, c config.Config, fault error) {
 		}
 		return
 	}
-	holdsSecret := func(c config.Camera) bool { return c.IsStream() && strings.ContainsAny(c.Source, "@=") }
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		r.Well("config", "there is no "+path+", so the defaults apply")
-	} else if slices.ContainsFunc(c.Cameras, holdsSecret) {
+	} else if c.HoldsSecrets() {
 		r.private("config", path, 0o026, "read its passwords or change it")
 	} else {
 		r.private("config", path, 0o022, "change it")

@@ -3,9 +3,9 @@ package doctor
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -14,12 +14,22 @@ import (
 
 // Sandbox checks, from within the daemon, that its unit grants what the config needs.
 func (r *Report) Sandbox(c config.Config) {
-	if slices.ContainsFunc(c.Cameras, config.Camera.IsStream) {
+	if c.NeedsNetwork() {
 		socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		if errors.Is(err, unix.EAFNOSUPPORT) {
 			r.Fault("sandbox", "the config needs the network, and the service has none", dropIn("network.conf"))
 		} else if err == nil {
 			_ = unix.Close(socket)
+		}
+	}
+	for _, door := range c.Doors {
+		if door.GPIO == nil {
+			continue
+		}
+		if chip, err := os.OpenFile(door.GPIO.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
+			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, door.GPIO.Device()), dropIn("gpio.conf"))
+		} else if err == nil {
+			_ = chip.Close()
 		}
 	}
 }

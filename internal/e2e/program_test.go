@@ -79,11 +79,16 @@ func (p *process) hasEnded() bool {
 
 func (p *process) String() string { return p.stdout.String() + p.stderr.String() }
 
+func (p *process) awaitsEnd() *process {
+	p.t.Helper()
+	fixture.Eventually(p.t, p.command.String()+" ends", p.hasEnded)
+	return p
+}
+
 // exits waits for the end, and checks the exit status and what was said.
 func (p *process) exits(status int, phrases ...string) *process {
 	p.t.Helper()
-	fixture.Eventually(p.t, p.command.String()+" ends", p.hasEnded)
-	if got := p.command.ProcessState.ExitCode(); got != status {
+	if got := p.awaitsEnd().command.ProcessState.ExitCode(); got != status {
 		p.t.Fatalf("%s: exit status %d, want %d\n%s", p.command, got, status, p)
 	}
 	fixture.Says(p.t, p, phrases...)

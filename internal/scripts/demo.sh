@@ -1,12 +1,10 @@
 #!/usr/bin/env bash
 # Usage: demo.sh BUILD   Runs the real daemon with recordings as its cameras.
 set -euo pipefail
-build=$(realpath "$1")
-samples=$build/samples
-state=$(mktemp -d)
+# shellcheck source=internal/scripts/trial.sh
+source "$(dirname "$0")/trial.sh"
 
-"$build/bin/mien-lab" attack "$samples/astronaut.png" --kind tilted --out "$state/photo.y4m"
-cat >"$state/mien.toml" <<TOML
+start_daemon <<TOML
 [[camera]]
 name = "webcam"
 source = "$samples/first-half.mp4"
@@ -19,15 +17,6 @@ source = "$samples/dog.mp4"
 name = "photo"
 source = "$state/photo.y4m"
 TOML
-"$build/bin/miend" --config "$state/mien.toml" --state-dir "$state" --socket "$state/mien.sock" 2>"$state/log" &
-daemon=$!
-trap 'kill $daemon 2>/dev/null; wait $daemon || true; rm -rf "$state"' EXIT
-
-mien() { "$build/bin/mien" --socket "$state/mien.sock" "$@"; }
-until mien status &>/dev/null; do
-  kill -0 $daemon 2>/dev/null || { cat "$state/log" >&2 && exit 1; }
-  sleep 0.1
-done
 
 wrong=0
 # expect TITLE ANSWER ARGUMENTS... runs mien, whose answer must start as given.

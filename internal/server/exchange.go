@@ -26,7 +26,7 @@ var (
 
 // An exchange is one request and its answer.
 type exchange struct {
-	daemon *daemon.Daemon
+	Services
 	caller caller.Caller
 	w      http.ResponseWriter
 	r      *http.Request
@@ -55,6 +55,14 @@ func (x *exchange) stream(line any) error {
 
 func (x *exchange) write(value any) error {
 	return x.send(func() error { return json.NewEncoder(x.w).Encode(value) })
+}
+
+func (x *exchange) sendFile(contentType string, content []byte) error {
+	x.w.Header().Set("Content-Type", contentType)
+	return x.send(func() error {
+		_, err := x.w.Write(content)
+		return err
+	})
 }
 
 // send writes at once, and does not wait long for a client that will not read.

@@ -15,7 +15,10 @@ func (x *exchange) verify() (any, error) {
 	if err := x.mayVerify(request); err != nil {
 		return nil, err
 	}
-	verdict, err := x.daemon.Attempt(x.r.Context(), x.call(), request)
+	if request.Door != "" {
+		return x.Doors.Badge(x.r.Context(), x.call(), request)
+	}
+	verdict, err := x.Daemon.Attempt(x.r.Context(), x.call(), request)
 	if !x.caller.Admin {
 		verdict.Scores, verdict.Detail = nil, ""
 	}
@@ -27,7 +30,7 @@ func (x *exchange) mayVerify(request api.Attempt) error {
 	if x.caller.Admin {
 		return nil
 	}
-	if request.Name != x.caller.Account || request.Camera != "" {
+	if request.Name != x.caller.Account || request.Camera != "" || request.Door != "" {
 		return errOwnAccountOnly
 	}
 	return x.local(x.caller.Local)
@@ -47,10 +50,10 @@ func (x *exchange) identify() (any, error) {
 	if err := x.read(&request); err != nil {
 		return nil, err
 	}
-	if request.Name != "" {
-		return nil, api.Invalid(errors.New("identify takes no name; verify does"))
+	if request.Name != "" || request.Door != "" {
+		return nil, api.Invalid(errors.New("identify takes no name and no door; verify does"))
 	}
-	return x.daemon.Attempt(x.r.Context(), x.call(), request)
+	return x.Daemon.Attempt(x.r.Context(), x.call(), request)
 }
 
 func (x *exchange) enroll() (any, error) {
@@ -58,7 +61,10 @@ func (x *exchange) enroll() (any, error) {
 	if err := x.readNamed(&request, &request.Name); err != nil {
 		return nil, err
 	}
-	return x.daemon.Enroll(x.r.Context(), x.call(), request)
+	if x.caller.Role != "" && !request.Consent {
+		return nil, api.Invalid(errors.New("the person must agree first"))
+	}
+	return x.Daemon.Enroll(x.r.Context(), x.call(), request)
 }
 
 func (x *exchange) unlock() (any, error) {
@@ -74,18 +80,18 @@ func (x *exchange) unlock() (any, error) {
 			return nil, err
 		}
 	}
-	x.daemon.Unlock(x.caller.String(), target)
+	x.Daemon.Unlock(x.caller.String(), target)
 	return target, nil
 }
 
-func (x *exchange) people() (any, error) { return x.daemon.People(), nil }
+func (x *exchange) people() (any, error) { return x.Daemon.People(), nil }
 
 func (x *exchange) remove() (any, error) {
 	name := x.r.PathValue("name")
 	if err := clean(&name); err != nil {
 		return nil, err
 	}
-	return api.Person{Name: name}, x.daemon.Remove(x.caller.String(), name)
+	return api.Person{Name: name}, x.Daemon.Remove(x.caller.String(), name)
 }
 
 func (x *exchange) amend() (any, error) {
@@ -94,27 +100,34 @@ func (x *exchange) amend() (any, error) {
 	if err := x.readNamed(&request, &name); err != nil {
 		return nil, err
 	}
-	return x.daemon.Amend(x.caller.String(), name, request)
+	return x.Daemon.Amend(x.caller.String(), name, request)
 }
 
-func (x *exchange) status() (any, error) { return x.daemon.Status(), nil }
+func (x *exchange) status() (any, error) { return x.Daemon.Status(), nil }
 
-func (x *exchange) doctor() (any, error) { return x.daemon.Examine(x.r.Context()) }
+func (x *exchange) doctor() (any, error) { return x.Daemon.Examine(x.r.Context()) }
 
 func (x *exchange) events() (any, error) {
-	for event := range x.daemon.Events(x.r.Context()) {
-		if x.stream(event) != nil {
-			break
-		}
-	}
-	return nil, nil //nolint:nilerr // a watcher who has gone cannot be told
+	return x.follow(func(api.Event) bool { return true }, func(e api.Event) api.Event { return e })
 }
 
-func (x *exchange) openAPI() (any, error) {
-	x.w.Header().Set("Content-Type", "application/yaml")
-	_, _ = x.w.Write(api.OpenAPI)
+func (x *exchange) follow(wanted func(api.Event) bool, shown func(api.Event) api.Event) (any, error) {
+	for event := range x.Daemon.Events(x.r.Context(), wanted) {
+		if err := x.stream(shown(event)); err != nil {
+			return nil, err
+		}
+	}
 	return nil, nil
 }
+
+func (x *exchange) history() (any, error) { return x.Daemon.History(), nil }
+
+func (x *exchange) metrics() (any, error) {
+	x.Metrics.ServeHTTP(x.w, x.r)
+	return nil, nil
+}
+
+func (x *exchange) openAPI() (any, error) { return nil, x.sendFile("application/yaml", api.OpenAPI) }
 
 // readNamed reads a request that holds the given name.
 func (x *exchange) readNamed(request any, name *string) error {

@@ -28,7 +28,7 @@ func (x *exchange) login() (any, error) {
 		return nil, errOwnAccountOnly
 	}
 	x.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	obstacle := x.daemon.LoginObstacle(account)
+	obstacle := x.Daemon.LoginObstacle(account)
 	if obstacle != "" && obstacle != api.LockedOut {
 		return nil, x.say("unavailable")
 	}
@@ -73,7 +73,7 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 	say("tell Look at the camera")
 	decided := make(chan api.Verdict)
 	go func() {
-		verdict, _ := x.daemon.Login(x.r.Context(), call, account, liveness) // after an error it has no reason
+		verdict, _ := x.Daemon.Login(x.r.Context(), call, account, liveness) // after an error it has no reason
 		decided <- verdict
 	}()
 	for beats := time.Tick(heartbeat); ; {

@@ -43,7 +43,7 @@ func TestOpenAPIHasTheRoutes(t *testing.T) {
 		}
 	}
 	for _, route := range routes {
-		want[route.pattern] = map[access]string{admins: "admins", rootOnly: "root", ownAccount: "own-account", everyone: "everyone"}[route.access]
+		want[route.pattern] = string(route.access)
 	}
 	fixture.Equal(t, "routes", got, want)
 }
@@ -60,7 +60,7 @@ func constants(typeName string) (values []string) {
 }
 
 func TestOpenAPIAndManualHaveTheClosedLists(t *testing.T) {
-	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade"} {
+	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "Role"} {
 		fixture.Equal(t, name, described().Components.Schemas[name].Enum, constants(name))
 	}
 	manual := string(fixture.Read("../../docs/api.md"))
@@ -99,6 +99,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 		api.Attempt{}, api.Enrolment{}, api.Notice{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.Amendment{}, api.BackupLine{}, api.Restoration{},
+		api.Invitation{}, api.Link{}, api.Door{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]

@@ -11,67 +11,17 @@ import (
 	"path/filepath"
 	"time"
 
-	"mien/internal/api"
 	"mien/internal/caller"
-	"mien/internal/daemon"
 )
-
-// An access says who may make a call.
-type access int
-
-const (
-	admins     access = iota
-	rootOnly          // and the daemon's own user
-	ownAccount        // administrators, and anyone at this machine about themselves
-	everyone
-)
-
-// routes is the one place that says who may call what.
-var routes = []struct {
-	pattern string
-	access  access
-	handle  func(*exchange) (reply any, err error)
-}{
-	{"POST /v1/verify", ownAccount, (*exchange).verify},
-	{"POST /v1/identify", admins, (*exchange).identify},
-	{"POST /v1/enroll", admins, (*exchange).enroll},
-	{"POST /v1/unlock", admins, (*exchange).unlock},
-	{"GET /v1/people", admins, (*exchange).people},
-	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
-	{"POST /v1/people/{name}", admins, (*exchange).amend},
-	{"GET /v1/login", ownAccount, (*exchange).login},
-	{"POST /v1/login", ownAccount, (*exchange).login},
-	{"GET /v1/backup", rootOnly, (*exchange).backup},
-	{"POST /v1/restore", rootOnly, (*exchange).restore},
-	{"GET /v1/status", admins, (*exchange).status},
-	{"POST /v1/doctor", admins, (*exchange).doctor},
-	{"GET /v1/events", admins, (*exchange).events},
-	{"GET /v1/openapi.yaml", everyone, (*exchange).openAPI},
-}
 
 type connKey struct{}
 
 // Serve answers calls until the context ends, which also ends those under way.
-func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon) error {
-	mux := http.NewServeMux()
-	for _, route := range routes {
-		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
-			x := &exchange{daemon: d, w: w, r: r}
-			defer x.closeUploads()
-			var err error
-			if x.caller, err = caller.Of(r.Context().Value(connKey{}).(*net.UnixConn)); err != nil {
-				x.finish(nil, err)
-			} else if route.access == admins && !x.caller.Admin {
-				x.finish(nil, errAdminsOnly)
-			} else if route.access == rootOnly && !x.caller.Root {
-				x.finish(nil, api.Forbidden("only root may do that: use sudo"))
-			} else {
-				x.finish(route.handle(x))
-			}
-		})
-	}
+func Serve(ctx context.Context, listener net.Listener, services Services) error {
 	server := &http.Server{
-		Handler:     mux,
+		Handler: services.handler(func(r *http.Request) (caller.Caller, error) {
+			return caller.Of(r.Context().Value(connKey{}).(*net.UnixConn))
+		}),
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
 			return context.WithValue(ctx, connKey{}, conn)

@@ -46,10 +46,19 @@ start_daemon() {
 install_package() {
   PATH=/usr/sbin:/usr/bin
   export DEBIAN_FRONTEND=noninteractive
+  rm -f /usr/sbin/policy-rc.d # a container forbids services with it
   mkdir -p /var/lib/dpkg/info /var/cache/debconf
   cp -a /out/pam /var/lib/
   cp /out/libpam-runtime.templates /var/lib/dpkg/info/
   dpkg --force-depends --install build/mien_*.deb &>/out/dpkg.log || fail "$(cat /out/dpkg.log)"
+}
+
+# mend DROP_IN   Runs the command with which the doctor names a drop-in.
+mend() {
+  local command
+  command=$(mien doctor | sed -n "s/.*Run: \(.*$1.*\)/\1/p" || true)
+  [[ $command ]] || fail "the doctor does not name $1"
+  bash -c "${command//sudo /}"
 }
 
 # owner_picture   Makes /tmp/owner.png. Enrolling from a whole clip would take minutes.

@@ -61,9 +61,7 @@ says 'Password: .*remote' in_session remote alice 'echo | pamtester locker alice
 
 step "The sandbox, and its drop-in"
 configure 15s desk=auto yard=rtsp://127.0.0.1:9/none
-mend=$(mien doctor | sed -n 's/.*Run: \(.*network.conf.*\)/\1/p' || true)
-[[ $mend ]] || fail "the doctor does not name the drop-in"
-bash -c "${mend//sudo /}"
+mend network.conf
 says 'no_camera.*refused' mien verify alice --camera yard
 configure 15s desk=auto
 stop "$feeder"

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Hours are a stretch of some weekdays, written as "mon-fri 08:00-18:00" or
+// "sat,sun 22:00-02:00". One that passes midnight belongs to the day it starts on.
+type Hours struct {
+	days       [7]bool
+	start, end int // in minutes
+}
+
+var (
+	hoursForm = regexp.MustCompile(`^(?:([a-z, -]+?) +)?(\d\d?):([0-5]\d) ?- ?(\d\d?):([0-5]\d)$`)
+	weekdays  = []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
+)
+
+const minutesADay = 24 * 60
+
+// UnmarshalText parses hours. Without days, they are every day's.
+func (h *Hours) UnmarshalText(text []byte) error {
+	wrong := fmt.Errorf(`%q is not hours such as "mon-fri 08:00-18:00"`, text)
+	parts := hoursForm.FindStringSubmatch(strings.ToLower(strings.TrimSpace(string(text))))
+	if parts == nil {
+		return wrong
+	}
+	number := func(i int) int { n, _ := strconv.Atoi(parts[i]); return n }
+	*h = Hours{start: 60*number(2) + number(3), end: 60*number(4) + number(5)}
+	if h.start >= minutesADay || h.end > minutesADay || h.start == h.end {
+		return wrong
+	}
+	if parts[1] == "" {
+		parts[1] = "sun-sat"
+	}
+	for span := range strings.SplitSeq(strings.ReplaceAll(parts[1], " ", ""), ",") {
+		ends := strings.Split(span, "-")
+		first, last := slices.Index(weekdays, ends[0]), slices.Index(weekdays, ends[len(ends)-1])
+		if first < 0 || last < 0 || len(ends) > 2 {
+			return wrong
+		}
+		for h.days[last] = true; first != last; first = (first + 1) % 7 {
+			h.days[first] = true
+		}
+	}
+	return nil
+}
+
+// Contain goes by the wall clock, so that a change of the clocks moves no boundary.
+func (h Hours) Contain(t time.Time) bool {
+	day, minute := t.Weekday(), 60*t.Hour()+t.Minute()
+	if h.start < h.end {
+		return h.days[day] && minute >= h.start && minute < h.end
+	}
+	return h.days[day] && minute >= h.start || h.days[(day+6)%7] && minute < h.end
+}

@@ -1,0 +1,99 @@
+import { $, json, lines, pause, persist, signIn, signOut } from "./common.js";
+import { edit, enrol, lastDay } from "./dialogs.js";
+
+const SHOWN = 100;
+let people = [];
+let cameras = [];
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children); // as text, whatever a name holds
+  return made;
+}
+
+function row(badge, tone, title, details, action) {
+  return element("li", {},
+    element("span", { className: `badge ${tone}`, ariaHidden: "true" }, badge),
+    element("div", {}, element("strong", {}, title), element("small", {}, details.filter(Boolean).join(" · "))),
+    ...(action ? [element("button", { onclick: action.run, ariaLabel: `${action.label} ${title}` }, action.label)] : []));
+}
+
+const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
+
+function personRow(person) {
+  const { name, groups = [], expires, faces, login, fault } = person;
+  const expired = expires && new Date(expires) <= Date.now();
+  const term = expires && (expired ? "expired" : `until ${lastDay(expires)}`);
+  const details = fault ? [fault] : [groups.map((group) => `@${group}`).join(" "), term, login && "logs in", count(faces, "face")];
+  return row([...name][0].toUpperCase(), fault || expired ? "bad" : "good", name, details, { label: "Edit", run: () => edit(person) });
+}
+
+function showPeople() {
+  const wanted = $("search").value.toLowerCase().replace(/^@/, "");
+  const found = people.filter(({ name, groups = [] }) => [name, ...groups].some((text) => text.toLowerCase().includes(wanted)));
+  $("people").replaceChildren(...found.slice(0, SHOWN).map(personRow));
+  $("people-note").textContent =
+    found.length > SHOWN ? `${found.length - SHOWN} more; search to find them.` : found.length ? "" : people.length ? "Nobody fits." : "Nobody is enrolled yet.";
+}
+
+async function loadPeople() {
+  people = await json("/v1/people");
+  showPeople();
+}
+
+async function loadStatus() {
+  const status = await json("/v1/status");
+  cameras = status.cameras.map(({ name }) => name);
+  $("summary").textContent = `${count(status.people, "person", "people")} · ${count(cameras.length, "camera")}`;
+  const unlock = ({ name, camera }) => ({ label: "Unlock", run: () => json("/v1/unlock", { body: { name, camera } }).then(loadStatus) });
+  $("health").replaceChildren(
+    ...status.cameras.map(({ name, open, fault }) => row(fault ? "!" : "✓", fault ? "bad" : "good", `Camera ${name}`, [fault || (open ? "watching" : "idle")])),
+    ...status.locks.map((lock) => row("!", "bad", `${lock.name || lock.camera} is locked`, [`until ${new Date(lock.until).toLocaleTimeString()}`], unlock(lock))),
+    ...status.faults.slice(0, SHOWN).map((fault) => row("!", "bad", "Fault", [fault])));
+}
+
+function eventRow({ time, event, person, door, camera, by, text, verdict, dry_run: dryRun }) {
+  const what = verdict?.result ?? event;
+  const [badge, tone] = { granted: ["✓", "good"], opened: ["→", "good"], denied: ["✕", "bad"], fault: ["!", "bad"], locked: ["!", "bad"] }[what] ?? ["·", ""];
+  const title = what[0].toUpperCase() + what.slice(1) + (person ? `: ${person}` : "");
+  const reason = what !== "granted" && verdict?.reason.replaceAll("_", " ");
+  const when = new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
+  return row(badge, tone, title, [when, door || camera, reason, text, dryRun && "dry run", by && `by ${by}`]);
+}
+
+async function loadEvents() {
+  const events = await json("/v1/history");
+  $("events").replaceChildren(...events.reverse().map(eventRow));
+  $("events-note").textContent = events.length ? "" : "Nothing has happened since the daemon started.";
+}
+
+// coalesced runs a load at most once at a time, and once more if it was asked for meanwhile.
+function coalesced(load) {
+  let queue = Promise.resolve();
+  let waiting = false;
+  return () => {
+    if (waiting) return;
+    waiting = true;
+    queue = queue.then(() => ((waiting = false), load())).catch(showOffline).then(() => pause(200));
+  };
+}
+
+const showOffline = () => ($("summary").textContent = "No answer from the daemon");
+const [refreshPeople, refreshEvents, refreshStatus] = [loadPeople, loadEvents, loadStatus].map(coalesced);
+
+async function follow() {
+  for await (const { event } of lines("/v1/events")) {
+    if (event === "prompt") continue;
+    if (["watching", "enrolled", "amended", "removed"].includes(event)) refreshPeople();
+    refreshEvents();
+    refreshStatus();
+  }
+}
+
+if (await signIn()) {
+  $("search").oninput = showPeople;
+  $("sign-out").onclick = signOut;
+  $("add").onclick = () => enrol(cameras);
+  persist(follow, showOffline);
+  persist(() => pause(3000).then(refreshStatus));
+}
