@@ -1,4 +1,5 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+NATS := build/nats/usr/sbin/nats-server
 SCRIPTS := internal/scripts
 LDFLAGS := -X mien/internal/api.Version=$(VERSION)
 
@@ -10,7 +11,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo kiosk test test-vm eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test soak test-vm eval bench clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -47,9 +48,19 @@ demo: setup all samples
 kiosk: setup all samples
 	@$(SCRIPTS)/kiosk.sh build
 
-test: setup all samples
+test: setup all samples $(NATS)
 	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
-	go test -count=1 ./...
+	go test -count=1 -timeout 20m ./...
+
+# Faults, load and fuzzing at full length. make test runs their short form.
+soak: setup all samples
+	go build -race -o build/race/ ./cmd/miend
+	MIEN_SOAK=1 go test -count=1 -timeout 40m -parallel 1 -v -run Soak ./internal/e2e
+	@$(SCRIPTS)/fuzz.sh build 30
+
+# Installed, it would listen on the network.
+$(NATS):
+	@$(SCRIPTS)/unpack.sh build/nats nats-server
 
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.
 VM_TESTS ?= $(wildcard internal/vm/tests/*.sh)
@@ -72,8 +83,8 @@ build/peers/bin/python:
 	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.11 \
 		numpy scipy scikit-learn 'dlib=*=cpu*' face_recognition_models 'py-opencv=4.10=headless*'
 
-bench: setup all samples $(if $(PEERS),$(filter build/%,$(PYTHON)))
-	build/bin/mien-lab bench $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
+bench: setup all samples $(NATS) $(if $(PEERS),$(filter build/%,$(PYTHON)))
+	build/bin/mien-lab bench --nats $(NATS) $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
 
 clean:
 	rm -rf build

@@ -27,8 +27,9 @@ type Config struct {
 	Cameras []Camera `toml:"camera"`
 	Doors   []Door   `toml:"door"`
 	// Each of these is nil unless the file has it.
-	MQTT *MQTT `toml:"mqtt"`
-	Web  *Web  `toml:"web"`
+	MQTT  *MQTT  `toml:"mqtt"`
+	Web   *Web   `toml:"web"`
+	Fleet *Fleet `toml:"fleet"`
 }
 
 // A Method is a way to decide.
@@ -80,12 +81,12 @@ func (c Camera) Shown() string {
 	return "a stream"
 }
 
-// A Duration is written as "1.5s" or "300ms".
+// A Duration is written as "1.5s" or "300ms". It is zero only if it was left out.
 type Duration struct{ time.Duration }
 
 // UnmarshalText parses a duration.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil {
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration <= 0 {
 		return fmt.Errorf("%q is not a duration such as \"5s\"", text)
 	}
 	return nil
@@ -146,6 +147,9 @@ func (c *Config) problems() []problem {
 	}
 	if c.Web != nil {
 		check.web(c.Web)
+	}
+	if c.Fleet != nil {
+		check.fleet(c.Fleet)
 	}
 	return check.problems
 }

@@ -84,7 +84,7 @@ func TestErrorsNameLineAndKey(t *testing.T) {
 }
 
 func TestAllWrongValuesAreReportedAtOnce(t *testing.T) {
-	_, err := parse("method = 'x'\ntimeout = '0s'")
+	_, err := parse("method = 'x'\ntimeout = '10ms'")
 	fixture.Says(t, err, ":1: method", ":2: timeout")
 }
 
@@ -128,16 +128,29 @@ func TestEveryValidConfigIsReadAsWritten(t *testing.T) {
 	})
 }
 
+var located = regexp.MustCompile(`^mien\.toml:[1-9]\d*: `)
+
 func TestAnyErrorNamesALine(t *testing.T) {
 	key := rapid.SampledFrom([]string{"method", "timeout", "timeout.Duration", "false_accept_rate", "camera", "camera.name", "name", "source", "x"})
 	value := rapid.SampledFrom([]string{"", "1", "1.5", "true", "'5s'", `"/a"`, `"`, "[]", "[1]", "{}", "[{name = 'a'}]", "2020-01-01", "'''\n'''"})
 	line := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"[[camera]]", "[camera]", "[timeout]", "[[method]]", "[camera.x]"}),
 		rapid.Custom(func(t *rapid.T) string { return key.Draw(t, "key") + " = " + value.Draw(t, "value") }))
-	located := regexp.MustCompile(`^mien\.toml:[1-9]\d*: `)
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(line, 1, 4).Draw(t, "lines"), "\n")
 		if _, err := parse(text); err != nil && !located.MatchString(err.Error()) {
 			t.Fatalf("%q gave %v", text, err)
+		}
+	})
+}
+
+func FuzzConfig(f *testing.F) {
+	for _, mistake := range mistakes {
+		f.Add(mistake.text)
+	}
+	f.Add(front + door + rule + "hours = ['mon-fri 22:00-02:00']\n[fleet]\nurl = 'nats://a,tls://b'\nkey_file = '/k'\n[web]\nlisten = '[::1]:1'")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parse(text); err != nil && !located.MatchString(err.Error()) {
+			t.Fatal(err)
 		}
 	})
 }

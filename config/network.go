@@ -77,13 +77,13 @@ type Web struct {
 
 // NeedsNetwork reports whether anything in the config goes beyond the socket.
 func (c *Config) NeedsNetwork() bool {
-	return c.MQTT != nil || c.Web != nil || slices.ContainsFunc(c.Cameras, Camera.IsStream) ||
+	return c.MQTT != nil || c.Web != nil || c.Fleet != nil || slices.ContainsFunc(c.Cameras, Camera.IsStream) ||
 		slices.ContainsFunc(c.Doors, func(d Door) bool { return d.Webhook != nil })
 }
 
 // HoldsSecrets reports whether a URL in the config seems to hold a password.
 func (c *Config) HoldsSecrets() bool {
-	return c.MQTT != nil && strings.Contains(c.MQTT.URL, "@") ||
+	return c.MQTT != nil && strings.Contains(c.MQTT.URL, "@") || c.Fleet != nil && strings.Contains(c.Fleet.URL, "@") ||
 		slices.ContainsFunc(c.Cameras, func(c Camera) bool { return c.IsStream() && strings.ContainsAny(c.Source, "@=") })
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -48,6 +49,9 @@ func Parse(path string, text []byte) (Config, error) {
 	}
 	for i := range c.Doors {
 		c.Doors[i].settle(&c)
+	}
+	if c.Fleet != nil {
+		c.Fleet.MaxStale.Duration = cmp.Or(c.Fleet.MaxStale.Duration, 24*time.Hour)
 	}
 	for _, p := range c.problems() {
 		err = errors.Join(err, fmt.Errorf("%s:%d: %s: %s", path, lineOf(text, p.key), p.key, p.text))

@@ -3,6 +3,7 @@ package enroll
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -19,15 +20,17 @@ type Amendment struct {
 }
 
 // apply counts one revision, whatever it changes.
-func (a Amendment) apply(record *Record, by string) {
-	record.Revision++
-	record.UpdatedAt, record.UpdatedBy = time.Now(), by
+func (a Amendment) apply(record *Record, change Change, by string) {
 	if a.Groups != nil {
-		record.Groups = slices.Compact(slices.Sorted(slices.Values(a.Groups)))
+		change.Left = slices.DeleteFunc(record.Groups, func(group string) bool { return slices.Contains(a.Groups, group) })
+		record.Groups = sortedSet(a.Groups)
 	}
-	if a.Expires != nil {
-		record.Expires = *a.Expires
+	if change.Expiry = a.Expires != nil; change.Expiry {
+		record.Expires = a.Expires.Truncate(time.Second) // as it is stored
 	}
+	change.ID = rand.Uint64()
+	record.Changes, record.Revision = append(record.Changes, change), record.Revision+1
+	record.UpdatedAt, record.UpdatedBy = time.Now(), by
 }
 
 // Amend stores an amendment durably, and returns the person's new entry.
@@ -42,11 +45,11 @@ func (g *Gallery) Amend(name string, a Amendment, by string) (*Entry, error) {
 		return NewEntry(name, record), nil
 	}
 	defer g.reload(name)
-	a.apply(record, by)
+	a.apply(record, Change{}, by)
 	return NewEntry(name, record), g.store.write(name, record, stamp)
 }
 
-// Record reads a person's file. The stamp is for a Swap.
+// Record reads a person's file. The stamp, which a damaged file has too, is for a Swap.
 func (g *Gallery) Record(name string) (*Record, files.Stamp, error) { return g.store.read(name) }
 
 // A Swap puts a record from elsewhere in place of a file.

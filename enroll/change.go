@@ -54,7 +54,7 @@ func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
 	if err := g.checkOthers(e); err != nil {
 		return nil, err
 	}
-	e.apply(record, e.By)
+	e.apply(record, Change{Faces: true}, e.By)
 	return NewEntry(e.Name, record), g.save(e.Name, record, stamp, models)
 }
 

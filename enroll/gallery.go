@@ -25,6 +25,7 @@ type Gallery struct {
 
 	changing sync.Mutex // held while records or the roster change; readers never wait
 	roster   atomic.Pointer[Roster]
+	changed  chan struct{} // holds one, and is never closed
 }
 
 // OpenGallery opens the gallery in a state folder.
@@ -33,6 +34,7 @@ func OpenGallery(stateDir string, vault *Vault, embedder capture.Embedder) (*Gal
 		store:    store{filepath.Join(stateDir, PeopleDir), vault},
 		index:    index{filepath.Join(stateDir, "index"), vault},
 		embedder: embedder,
+		changed:  make(chan struct{}, 1),
 	}
 	if err := errors.Join(os.MkdirAll(g.store.dir, 0o700), os.MkdirAll(g.index.dir, 0o700)); err != nil {
 		return nil, err
@@ -51,6 +53,9 @@ type Version *Roster
 
 // Version returns the present one.
 func (g *Gallery) Version() Version { return g.roster.Load() }
+
+// Changed wakes one reader after the roster has changed.
+func (g *Gallery) Changed() <-chan struct{} { return g.changed }
 
 // Profile reads a person's record, and prepares it for the given model.
 func (g *Gallery) Profile(name string, model *background.Model) (*Profile, error) {
@@ -118,6 +123,7 @@ func (g *Gallery) reload(names ...string) {
 	}
 	roster = roster.with(changes)
 	g.roster.Store(&roster)
+	parallel.Wake(g.changed)
 	if err := g.index.save(roster, changes); err != nil {
 		slog.Warn("The index cannot be saved; the next start will be slower", "error", err)
 	}

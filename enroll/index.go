@@ -35,7 +35,7 @@ func (x index) path(shard int) string { return filepath.Join(x.dir, fmt.Sprintf(
 func (x index) load() Roster {
 	saved := slices.Concat(parallel.Map(make([]struct{}, shards), func(shard int, _ struct{}) (entries []*Entry) {
 		sealed, err := files.Read(x.path(shard), maxShardSize)
-		if err != nil || x.vault.open(indexLabel, sealed, &entries) != nil {
+		if err != nil || x.vault.Open(indexLabel, sealed, &entries) != nil {
 			_ = os.Remove(x.path(shard))
 			return nil
 		}
@@ -74,7 +74,7 @@ func (x index) saveShard(shard int, entries []*Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	sealed, err := x.vault.seal(indexLabel, entries)
+	sealed, err := x.vault.Seal(indexLabel, entries)
 	if err != nil {
 		return err
 	}

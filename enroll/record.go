@@ -21,6 +21,7 @@ type Record struct {
 	// Embedder is the fingerprint of the network behind the samples' embeddings.
 	Embedder  string
 	Templates Templates
+	Changes   []Change
 }
 
 // Details describe a record and hold nothing biometric.

@@ -59,7 +59,7 @@ func (s *store) read(name string) (*Record, files.Stamp, error) {
 	}
 	record, err := s.vault.OpenRecord(name, sealed)
 	if err != nil {
-		return nil, files.Stamp{}, fmt.Errorf("%s cannot be read: %w", s.path(name), err)
+		return nil, files.StampOf(info), fmt.Errorf("%s cannot be read: %w", s.path(name), err)
 	}
 	return record, files.StampOf(info), nil
 }

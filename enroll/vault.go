@@ -49,13 +49,13 @@ func NewVault(key []byte) (*Vault, error) {
 
 // SealRecord returns the contents of a person's file.
 func (v *Vault) SealRecord(name string, record *Record) ([]byte, error) {
-	return v.seal(recordLabel(name), record)
+	return v.Seal(recordLabel(name), record)
 }
 
 // OpenRecord undoes SealRecord.
 func (v *Vault) OpenRecord(name string, sealed []byte) (*Record, error) {
 	record := new(Record)
-	if err := v.open(recordLabel(name), sealed, record); err != nil {
+	if err := v.Open(recordLabel(name), sealed, record); err != nil {
 		return nil, err
 	}
 	return record, record.Check()
@@ -63,7 +63,8 @@ func (v *Vault) OpenRecord(name string, sealed []byte) (*Record, error) {
 
 func recordLabel(name string) string { return "person " + name }
 
-func (v *Vault) seal(label string, value any) ([]byte, error) {
+// Seal encrypts any value, which then opens only under the same label.
+func (v *Vault) Seal(label string, value any) ([]byte, error) {
 	plain, err := cbor.Marshal(value)
 	if err != nil {
 		return nil, err
@@ -71,7 +72,8 @@ func (v *Vault) seal(label string, value any) ([]byte, error) {
 	return v.aead.Seal(slices.Clone(v.header), nil, plain, slices.Concat(v.header, []byte(label))), nil
 }
 
-func (v *Vault) open(label string, sealed []byte, value any) error {
+// Open undoes Seal.
+func (v *Vault) Open(label string, sealed []byte, value any) error {
 	switch {
 	case len(sealed) < len(v.header) || !bytes.HasPrefix(sealed, []byte(magic)):
 		return errors.New("it is not a mien record")

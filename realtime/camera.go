@@ -42,6 +42,8 @@ type Camera struct {
 	// Noisy marks a source that comes straight from a sensor, so that no two
 	// frames are alike. It is set before the first Watch.
 	Noisy bool
+	// Frames counts those that have been looked at.
+	Frames atomic.Int64
 
 	open    func() (capture.Source, error)
 	vision  *capture.Vision
@@ -206,6 +208,7 @@ func (c *Camera) stream() error {
 		if !o.Repeat {
 			changed = o.Time
 		}
+		c.Frames.Add(1)
 		frozen = o.Time.Sub(changed) > frozenAfter
 		return !frozen && c.publish(o)
 	})

@@ -16,6 +16,7 @@ type benchCommand struct {
 	Peers  string   `type:"existingdir" placeholder:"DIR" help:"The folder of face_baseline.py and solver_baseline.py."`
 	Python string   `default:"python3" help:"What runs them."`
 	Train  string   `type:"existingdir" placeholder:"DIR" help:"People to time training on."`
+	NATS   string   `name:"nats" type:"existingfile" placeholder:"FILE" help:"The program nats-server, to time a fleet on."`
 	Seed   int      `default:"101" help:"For the baseline's solver problems."`
 	People int      `default:"50000" help:"The size of the large, synthetic gallery."`
 }
@@ -30,7 +31,7 @@ func (c *benchCommand) Run(l *lab.Lab) error {
 		Lab: l, Programs: programs, Out: os.Stdout,
 		Clip:  cmp.Or(c.Clip, filepath.Join(programs, "../samples/vga.mp4")),
 		Other: cmp.Or(c.Other, filepath.Join(programs, "../samples/astronaut.png")),
-		Peers: c.Peers, Python: c.Python, Train: c.Train, Seed: c.Seed, People: max(c.People, 2),
+		Peers: c.Peers, Python: c.Python, Train: c.Train, NATS: c.NATS, Seed: c.Seed, People: max(c.People, 2),
 	}
 	return b.Run(c.Only)
 }

@@ -33,6 +33,12 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			}
 			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, describeSource(c), cmp.Or(c.Fault, state))
 		}
+		if s.Fleet != nil {
+			fmt.Fprintf(w, "fleet\t%s\n", describeFleet(s.Fleet))
+			for _, clash := range s.Fleet.Clashes {
+				fmt.Fprintf(w, "clash\t%s\n", clash)
+			}
+		}
 		for _, lock := range s.Locks {
 			fmt.Fprintf(w, "locked\t%s, until %s\n", describeTarget(lock.Target), lock.Until.Local().Format(time.TimeOnly))
 		}
@@ -40,6 +46,20 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			fmt.Fprintf(w, "FAULT\t%s\n", fault)
 		}
 	})
+}
+
+func describeFleet(f *api.FleetStatus) string {
+	line := map[bool]string{true: "connected", false: "not connected"}[f.Connected]
+	if f.CaughtUp.IsZero() {
+		line += ", never caught up"
+	} else {
+		line += fmt.Sprintf(", caught up %v ago", time.Since(f.CaughtUp).Round(time.Second))
+	}
+	line += fmt.Sprintf("; %d changes behind; %d people and %d events to send", f.Behind, f.Unsent, f.HeldEvents)
+	if f.Stale {
+		line += "; STALE, so it denies everybody"
+	}
+	return line
 }
 
 func describeSource(c api.CameraStatus) string {

@@ -21,6 +21,7 @@ import (
 	"mien/internal/cli"
 	"mien/internal/daemon"
 	"mien/internal/door"
+	"mien/internal/fleet"
 	"mien/internal/metrics"
 	"mien/internal/server"
 	"mien/internal/web"
@@ -75,6 +76,7 @@ func run(ctx context.Context, f *flags) error {
 		return err
 	}
 	defer d.Close()
+	others := fleet.Join(d)
 	listener, err := listen(d.Config().Socket)
 	if err != nil {
 		return err
@@ -84,9 +86,10 @@ func run(ctx context.Context, f *flags) error {
 	services := server.Services{Daemon: d, Doors: door.New(d, models.Embedder), Site: web.New(d), Metrics: metrics.Handler(d)}
 	ctx, stop := context.WithCancel(ctx)
 	var work sync.WaitGroup
-	defer work.Wait()
+	defer awaitBriefly(&work)
 	defer stop()
 	work.Go(func() { d.Run(ctx) })
+	work.Go(func() { others.Run(ctx) })
 	work.Go(func() { services.Doors.Run(ctx) })
 	work.Go(func() { services.Site.Run(ctx, services.ForTheSite()) })
 	work.Go(func() { reloadOn(ctx, reloads, d) })

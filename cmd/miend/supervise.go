@@ -7,10 +7,13 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
+	"time"
 
 	"mien/internal/api"
 	"mien/internal/daemon"
+	"mien/internal/parallel"
 	"mien/internal/server"
 	"mien/systemd"
 )
@@ -27,10 +30,7 @@ func reportToSystemd(ctx context.Context, d *daemon.Daemon, socket string) {
 	changes := make(chan struct{}, 1)
 	d.OnEvent(func(event api.Event) {
 		if event.Kind != api.Prompted && event.Kind != api.Decided {
-			select {
-			case changes <- struct{}{}:
-			default:
-			}
+			parallel.Wake(changes)
 		}
 	})
 	client := api.NewClient(socket)
@@ -69,5 +69,15 @@ func reloadOn(ctx context.Context, signals <-chan os.Signal, d *daemon.Daemon) {
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// awaitBriefly does not let a server that hangs hold a stop up. Every file is safe against a crash anyway.
+func awaitBriefly(work *sync.WaitGroup) {
+	done := make(chan struct{})
+	go func() { work.Wait(); close(done) }()
+	select {
+	case <-done:
+	case <-time.After(800 * time.Millisecond):
 	}
 }

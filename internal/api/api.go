@@ -45,8 +45,24 @@ type Status struct {
 	Rebuilding int            `json:"rebuilding"`
 	Cameras    []CameraStatus `json:"cameras"`
 	Locks      []Lock         `json:"locks"`
+	Fleet      *FleetStatus   `json:"fleet,omitempty"`
 	// Faults says what is wrong with which file.
 	Faults []string `json:"faults"`
+}
+
+// FleetStatus says how far a door is from the shared gallery.
+type FleetStatus struct {
+	Connected bool `json:"connected"`
+	// CaughtUp is when the door last knew all that the bucket did. Stale is true once that is too long ago.
+	CaughtUp time.Time `json:"caught_up,omitzero"`
+	Stale    bool      `json:"stale"`
+	// Behind counts the bucket's revisions that the door knows it has yet to read.
+	Behind int `json:"behind"`
+	// Unsent counts the people, and HeldEvents the audit events, that the cluster has yet to get.
+	Unsent     int `json:"unsent"`
+	HeldEvents int `json:"held_events"`
+	// Clashes are the last changes that could not both be kept.
+	Clashes []string `json:"clashes,omitempty"`
 }
 
 // CameraStatus describes one camera.
@@ -57,6 +73,8 @@ type CameraStatus struct {
 	Device string `json:"device,omitempty"`
 	Rotate int    `json:"rotate,omitempty"`
 	Open   bool   `json:"open"`
+	// Frames counts those that have been looked at since the daemon started.
+	Frames int64 `json:"frames"`
 	// Fault is what went wrong last, until a frame arrives again.
 	Fault string `json:"fault,omitempty"`
 }
@@ -99,6 +117,7 @@ const (
 	Unlocked EventKind = "unlocked"
 	Invited  EventKind = "invited"
 	Revoked  EventKind = "revoked"
+	Clashed  EventKind = "clash"
 	Reloaded EventKind = "reloaded"
 	Faulted  EventKind = "fault"
 )

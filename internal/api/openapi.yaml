@@ -428,7 +428,7 @@ components:
       enum: [granted, denied, unavailable]
     Reason:
       type: string
-      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, too_dark, no_camera, busy, no_daemon]
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, stale, too_dark, no_camera, busy, no_daemon]
     Verdict:
       type: object
       required: [result, reason, person, frames, elapsed_ms]
@@ -479,15 +479,28 @@ components:
         cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
         locks: {type: array, items: {$ref: "#/components/schemas/Lock"}}
         faults: {type: array, items: {type: string}}
+        fleet: {$ref: "#/components/schemas/FleetStatus"}
+    FleetStatus:
+      type: object
+      required: [connected, stale, behind, unsent, held_events]
+      properties:
+        connected: {type: boolean}
+        caught_up: {type: string, format: date-time, description: When the door last knew all that the bucket did.}
+        stale: {type: boolean, description: "That is too long ago, so the door denies."}
+        behind: {type: integer, description: Revisions that the door knows it has yet to read.}
+        unsent: {type: integer, description: People whose changes the bucket has yet to get.}
+        held_events: {type: integer}
+        clashes: {type: array, items: {type: string}, description: The last 20 changes that could not both be kept.}
     CameraStatus:
       type: object
-      required: [name, source, open]
+      required: [name, source, open, frames]
       properties:
         name: {type: string}
         source: {type: string, description: Of a URL only the scheme and host.}
         device: {type: string, description: The V4L2 camera that the source means now.}
         rotate: {type: integer, enum: [90, 180, 270], description: Degrees clockwise.}
         open: {type: boolean}
+        frames: {type: integer, description: How many have been looked at since the daemon started.}
         fault: {type: string, description: What went wrong since the last frame.}
     Grade:
       type: string
@@ -503,7 +516,7 @@ components:
         mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, reloaded, fault]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, reloaded, fault]
     Event:
       type: object
       required: [time, event]

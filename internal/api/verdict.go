@@ -24,6 +24,7 @@ const (
 	Expired     Reason = "expired"
 	NotAllowed  Reason = "not_allowed"
 	LockedOut   Reason = "locked_out"
+	Stale       Reason = "stale"
 	TooDark     Reason = "too_dark"
 	NoCamera    Reason = "no_camera"
 	Busy        Reason = "busy"

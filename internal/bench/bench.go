@@ -25,16 +25,19 @@ type Bench struct {
 	Peers, Python string
 	// Train is a folder of people. Without it, training is not timed.
 	Train string
-	Seed  int
+	// NATS is the program nats-server. Without it, the fleet is not timed.
+	NATS string
+	Seed int
 	// People is the size of the large gallery.
 	People int
 	Out    io.Writer
 
 	scratch string
+	config  string // of the daemons
 }
 
 // Parts are what Run can time.
-const Parts = "solvers,frames,attempts,gallery,train"
+const Parts = "solvers,frames,attempts,gallery,fleet,train"
 
 // Run prints a row for each figure of the given parts.
 func (b *Bench) Run(parts []string) (err error) {
@@ -43,7 +46,7 @@ func (b *Bench) Run(parts []string) (err error) {
 	}
 	defer os.RemoveAll(b.scratch)
 	fmt.Fprintln(b.Out, "| Work | mien | Against | Target |\n|---|---|---|---|")
-	run := map[string]func() error{"solvers": b.solvers, "frames": b.frames, "attempts": b.attempts, "gallery": b.gallery, "train": b.train}
+	run := map[string]func() error{"solvers": b.solvers, "frames": b.frames, "attempts": b.attempts, "gallery": b.gallery, "fleet": b.fleet, "train": b.train}
 	for _, part := range parts {
 		if err := run[part](); err != nil {
 			return fmt.Errorf("%s: %w", part, err)

@@ -28,8 +28,8 @@ func (d *daemon) socket() string { return filepath.Join(d.state, "socket") }
 // withDaemon runs miend on a state folder while work lasts.
 func (b *Bench) withDaemon(state string, work func(*daemon) error) error {
 	d, began := &daemon{Bench: b, state: state}, time.Now()
-	config := filepath.Join(b.scratch, "mien.toml") // empty, so that the machine's is not read
-	if err := os.WriteFile(config, nil, 0o600); err != nil {
+	config := state + ".toml" // even if empty, so that the machine's is not read
+	if err := os.WriteFile(config, []byte(b.config), 0o600); err != nil {
 		return err
 	}
 	var log bytes.Buffer
@@ -51,12 +51,12 @@ func (b *Bench) withDaemon(state string, work func(*daemon) error) error {
 
 func (d *daemon) until(holds func(api.Status) bool) error {
 	client := api.NewClient(d.socket())
-	for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(5 * time.Millisecond) {
+	for began := time.Now(); time.Since(began) < 5*time.Minute; time.Sleep(5 * time.Millisecond) {
 		if status, err := client.Status(context.Background()); err == nil && holds(status) {
 			return nil
 		}
 	}
-	return errors.New("the daemon did not get there within a minute")
+	return errors.New("the daemon did not get there within five minutes")
 }
 
 func (d *daemon) client(args ...string) *exec.Cmd {

@@ -12,9 +12,11 @@ import (
 	"mien/internal/api"
 )
 
-// crowd returns a state folder of synthetic people. Each has the other face's
-// crop and templates, and an embedding scattered around its own.
-func (b *Bench) crowd(people int) (state string, err error) {
+func (b *Bench) crowd(people int) (state string, err error) { return b.crowdOf(b.Other, people) }
+
+// crowdOf returns a state folder of synthetic people. Each has one face's crops
+// and templates, and embeddings scattered around its own.
+func (b *Bench) crowdOf(footage string, people int) (state string, err error) {
 	if state, err = os.MkdirTemp(b.scratch, ""); err != nil {
 		return "", err
 	}
@@ -22,18 +24,19 @@ func (b *Bench) crowd(people int) (state string, err error) {
 	if err != nil {
 		return "", err
 	}
-	record, err := b.record(b.Other)
+	record, err := b.record(footage)
 	if err = errors.Join(err, os.MkdirAll(filepath.Join(state, enroll.PeopleDir), 0o700)); err != nil {
 		return "", err
 	}
-	record.Samples = record.Samples[:1]
 	centre, rng := record.Samples[0].Embedding, rand.New(rand.NewPCG(1, 1))
 	for i := range people {
 		embedding := centre
 		for j := range embedding {
 			embedding[j] += 0.035 * float32(rng.NormFloat64())
 		}
-		record.Samples[0].Embedding = embedding.Unit()
+		for j := range record.Samples {
+			record.Samples[j].Embedding = embedding.Unit()
+		}
 		name := fmt.Sprint("synthetic", i)
 		sealed, err := vault.SealRecord(name, record)
 		if err = errors.Join(err, os.WriteFile(recordFile(state, name), sealed, 0o600)); err != nil {

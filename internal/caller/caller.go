@@ -37,20 +37,34 @@ func (c Caller) String() string {
 	return c.Account
 }
 
-// Of identifies the peer as it was when it connected.
-func Of(conn *net.UnixConn) (Caller, error) {
+func credentials(conn *net.UnixConn) (peer *unix.Ucred, groups []uint32, err error) {
 	raw, err := conn.SyscallConn()
 	if err != nil {
-		return Caller{}, err
+		return nil, nil, err
 	}
-	var peer *unix.Ucred
-	var groups []uint32
 	var peerErr error
 	err = raw.Control(func(fd uintptr) {
 		peer, peerErr = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
 		groups = peerGroups(fd)
 	})
-	if err = errors.Join(err, peerErr); err != nil {
+	return peer, groups, errors.Join(err, peerErr)
+}
+
+func isRoot(uid int) bool { return uid == 0 || uid == os.Geteuid() }
+
+// UIDOf is the part of Of that never waits for a directory of accounts.
+func UIDOf(conn *net.UnixConn) (uid int, root bool) {
+	peer, _, err := credentials(conn)
+	if err != nil {
+		return -1, false
+	}
+	return int(peer.Uid), isRoot(int(peer.Uid))
+}
+
+// Of identifies the peer as it was when it connected.
+func Of(conn *net.UnixConn) (Caller, error) {
+	peer, groups, err := credentials(conn)
+	if err != nil {
 		return Caller{}, err
 	}
 	c := Caller{PID: int(peer.Pid), UID: int(peer.Uid)}
@@ -58,7 +72,7 @@ func Of(conn *net.UnixConn) (Caller, error) {
 	if account != nil {
 		c.Account = account.Username
 	}
-	c.Root = c.UID == 0 || c.UID == os.Geteuid()
+	c.Root = isRoot(c.UID)
 	c.Admin = c.Root || inAdminGroup(account, append(groups, peer.Gid))
 	return c, nil
 }

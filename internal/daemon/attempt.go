@@ -45,6 +45,9 @@ func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request ap
 		Policy: realtime.PolicyOf(s.config), Models: enroll.Models{Embedder: d.setup.Embedder, Background: s.model},
 		Roster: d.gallery.Roster(), Timeout: s.config.Timeout.Duration, Prompt: f.prompt, Unasked: f.unasked(request),
 	}
+	if d.outOfDate() {
+		return api.NewVerdict(api.Stale, request.Name), nil
+	}
 	var err error
 	if terms.Question, err = d.question(s, request.Name); err != nil {
 		return refusal(request.Name, err), nil
@@ -72,6 +75,8 @@ func (d *Daemon) verdict(call Call, claim string, outcome realtime.Outcome) api.
 		verdict.Person = matched.Name
 		if confirmed, err := d.gallery.Confirm(*matched); err != nil {
 			verdict = refusal(claim, err)
+		} else if d.revokedElsewhere(confirmed) {
+			verdict = api.NewVerdict(api.NotEnrolled, claim)
 		} else if call.Admits != nil && !call.Admits(confirmed) {
 			verdict = api.NewVerdict(api.NotAllowed, matched.Name)
 		}

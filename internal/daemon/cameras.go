@@ -115,6 +115,7 @@ func (d *Daemon) cameraStatus(settings config.Camera) api.CameraStatus {
 		status.Device = c.node.String()
 	}
 	if c.fault == nil {
+		status.Frames = c.reader.Frames.Load()
 		status.Open, c.fault = c.reader.Health()
 	}
 	status.Fault = text(c.fault)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -45,6 +46,7 @@ type Daemon struct {
 	gallery *enroll.Gallery
 	folders *watch.Folders
 	events  events
+	fleet   Fleet
 	pins    *v4l2.Pins
 	// readers holds the one reader of each device, by identity, and of each other source.
 	readers   sync.Map
@@ -56,6 +58,8 @@ type Daemon struct {
 	challenging sync.Map
 	// users counts the attempts and enrolments at each camera, by name.
 	users sync.Map
+	// decoders holds a token for each upload that is being decoded, which can take much memory.
+	decoders chan struct{}
 
 	reloading sync.Mutex // held while the next snapshot is made
 	snapshot  atomic.Pointer[snapshot]
@@ -77,7 +81,7 @@ type snapshot struct {
 
 // New loads the config, the background model and the gallery.
 func New(setup Setup) (_ *Daemon, err error) {
-	d := &Daemon{setup: setup, stale: make(chan struct{}, 1)}
+	d := &Daemon{setup: setup, stale: make(chan struct{}, 1), decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))}
 	defer func() {
 		if err != nil {
 			_ = d.Close()

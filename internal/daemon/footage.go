@@ -83,6 +83,12 @@ func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe
 }
 
 func (f *footage) watchUploads(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) bool) error {
+	select {
+	case f.daemon.decoders <- struct{}{}:
+		defer func() { <-f.daemon.decoders }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	more := true
 	for _, upload := range f.Uploads {
 		err := f.daemon.setup.Vision.WatchFile(upload.Path, func(o capture.Observation) bool {

@@ -15,6 +15,8 @@ func (d *Daemon) LoginObstacle(account string) api.Reason {
 		return api.NotEnrolled
 	case entry.Expired(time.Now()):
 		return api.Expired
+	case d.outOfDate():
+		return api.Stale
 	case d.lockout.Locked(api.Target{Name: account}):
 		return api.LockedOut
 	}

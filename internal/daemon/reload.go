@@ -16,6 +16,7 @@ import (
 	"mien/enroll/background"
 	"mien/internal/api"
 	"mien/internal/login"
+	"mien/internal/parallel"
 	"mien/internal/watch"
 )
 
@@ -157,12 +158,7 @@ func (d *Daemon) report(fault error) {
 	d.Publish(api.Event{Kind: api.Faulted, Text: fault.Error()})
 }
 
-func (d *Daemon) wakeRebuilder() {
-	select {
-	case d.stale <- struct{}{}:
-	default:
-	}
-}
+func (d *Daemon) wakeRebuilder() { parallel.Wake(d.stale) }
 
 // rebuildTemplates lets the records follow the model, one at a time.
 func (d *Daemon) rebuildTemplates(ctx context.Context) {

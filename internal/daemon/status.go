@@ -14,7 +14,7 @@ func (d *Daemon) Status() api.Status {
 		Version: api.Version, Method: string(s.config.Method), FalseAcceptRate: s.config.FalseAcceptRate,
 		Background: s.model.Fingerprint, BackgroundFile: s.modelFile,
 		People: len(roster), Rebuilding: len(roster.Stale(s.model)),
-		Cameras: []api.CameraStatus{}, Locks: d.lockout.Locks(), Faults: []string{},
+		Cameras: []api.CameraStatus{}, Locks: d.lockout.Locks(), Fleet: d.fleetStatus(), Faults: []string{},
 	}
 	for _, settings := range s.config.CamerasOrAuto() {
 		status.Cameras = append(status.Cameras, d.cameraStatus(settings))

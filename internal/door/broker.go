@@ -18,6 +18,7 @@ import (
 	"mien/config"
 	"mien/internal/api"
 	"mien/internal/daemon"
+	"mien/internal/parallel"
 )
 
 const brokerPatience = 3 * time.Second
@@ -125,7 +126,7 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 		OnConnectionUp: func(connection *autopaho.ConnectionManager, _ *paho.Connack) {
 			b.connected.Store(new(time.Now()))
 			b.daemon.SetFault("mqtt", nil)
-			b.wake()
+			parallel.Wake(b.announce)
 			go connection.Subscribe(ctx, &paho.Subscribe{Subscriptions: []paho.SubscribeOptions{{Topic: assistantStatus}}}) //nolint:errcheck // discovery is retained anyway
 		},
 		OnConnectionDown: func() bool {
@@ -137,7 +138,7 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 			ClientID: "mien" + rand.Text()[:16],
 			OnPublishReceived: []func(paho.PublishReceived) (bool, error){func(received paho.PublishReceived) (bool, error) {
 				if string(received.Packet.Payload) == "online" {
-					b.wake()
+					parallel.Wake(b.announce)
 				}
 				return true, nil
 			}},
@@ -146,10 +147,3 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 }
 
 func backoff(failures int) time.Duration { return time.Duration(min(failures, 2)) * retryAfter }
-
-func (b *broker) wake() {
-	select {
-	case b.announce <- struct{}{}:
-	default:
-	}
-}

@@ -12,6 +12,7 @@ import (
 	"mien/enroll"
 	"mien/internal/api"
 	"mien/internal/daemon"
+	"mien/internal/parallel"
 )
 
 const (
@@ -81,10 +82,7 @@ func (d *door) watch() {
 			d.setFault("camera", nil)
 			d.visits.see(o)
 			d.advise(o)
-			select {
-			case d.frames <- struct{}{}:
-			default:
-			}
+			parallel.Wake(d.frames)
 		})
 		// A camera that has worked for a while is tried again at once, and without a word.
 		if d.ctx.Err() == nil && time.Since(began) < 10*retryAfter {

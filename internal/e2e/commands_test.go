@@ -152,8 +152,7 @@ func TestRestarts(t *testing.T) {
 	d.launch(t).exits(1, "another miend")
 
 	d.signal(syscall.SIGKILL) // which leaves the socket behind
-	d.process = d.launch(t)
-	d.awaits("Ready")
+	d.restart()
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)
 
 	d.stop()

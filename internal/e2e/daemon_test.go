@@ -28,6 +28,9 @@ type daemon struct {
 	*process
 	dir   string
 	flags []string
+	// under is the command that starts the program.
+	under   []string
+	program string
 	// account is whom the client runs as; nil for the test's own.
 	account *syscall.Credential
 }
@@ -36,7 +39,7 @@ type daemon struct {
 func startDaemon(t *testing.T, config string, flags ...string) *daemon {
 	t.Helper()
 	// Unlike t.TempDir, this is short enough for a socket, and other accounts can reach it.
-	d := &daemon{dir: fixture.Must(os.MkdirTemp("", "mien")), flags: flags}
+	d := &daemon{dir: fixture.Must(os.MkdirTemp("", "mien")), flags: flags, program: program("miend")}
 	t.Cleanup(func() { fixture.Check(os.RemoveAll(d.dir)) })
 	fixture.Check(os.Chmod(d.dir, 0o755))
 	d.configure(config)
@@ -47,7 +50,15 @@ func startDaemon(t *testing.T, config string, flags ...string) *daemon {
 
 func (d *daemon) launch(t *testing.T) *process {
 	t.Helper()
-	return run(t, program("miend"), append([]string{"--config", d.configFile(), "--state-dir", d.state(""), "--socket", d.socket()}, d.flags...)...)
+	args := slices.Concat(d.under, []string{d.program, "--config", d.configFile(), "--state-dir", d.state(""), "--socket", d.socket()}, d.flags)
+	return run(t, args[0], args[1:]...)
+}
+
+// restart launches a daemon that has ended.
+func (d *daemon) restart() {
+	d.t.Helper()
+	d.process = d.launch(d.t)
+	d.awaits("Ready")
 }
 
 func (d *daemon) socket() string            { return filepath.Join(d.dir, "sock") }

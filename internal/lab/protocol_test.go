@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"mien/internal/fixture"
 	"mien/solver/vec"
 )
@@ -42,16 +40,6 @@ func TestAWrongProtocolNamesTheLine(t *testing.T) {
 	fixture.Says(t, err, "z/1.jpg: no such file")
 }
 
-func TestAnyTextGivesAWholeProtocolOrAnError(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{clean, "\t", "\n", "\r", `"`, "enroll", "probe", "a", "\xff"})
-	rapid.Check(t, func(t *rapid.T) {
-		p, err := parseProtocol([]byte(strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")), "/d")
-		if err == nil && (len(p.Enrolments) == 0 || len(p.Probes[0].Paths) == 0) {
-			t.Fatalf("got %+v", p)
-		}
-	})
-}
-
 func TestMatricesComeBackFromTheirFilesOrAreRefused(t *testing.T) {
 	path, want := filepath.Join(t.TempDir(), "m.npy"), vec.Gaussian(3, 5, fixture.Rand(1))
 	fixture.Check(WriteMatrix(path, want))
@@ -62,4 +50,26 @@ func TestMatricesComeBackFromTheirFilesOrAreRefused(t *testing.T) {
 			t.Fatalf("%d of %d bytes were taken", end, len(whole))
 		}
 	}
+}
+
+func FuzzProtocol(f *testing.F) {
+	for _, end := range []string{"", "\t", "\r", `"`, "probe", "\xff"} {
+		f.Add([]byte(clean + end))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if p, err := parseProtocol(text, "/d"); err == nil && (len(p.Enrolments) == 0 || len(p.Probes[0].Paths) == 0) {
+			t.Fatalf("got %+v", p)
+		}
+	})
+}
+
+func FuzzMatrix(f *testing.F) {
+	path := filepath.Join(f.TempDir(), "m.npy")
+	fixture.Check(WriteMatrix(path, vec.Gaussian(2, 3, fixture.Rand(1))))
+	f.Add(fixture.Read(path))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if m, err := parseMatrix(file); err == nil && !m.Is(m.Rows, m.Cols) {
+			t.Fatalf("got %+v", m)
+		}
+	})
 }

@@ -47,8 +47,13 @@ func (s state) Collect(metrics chan<- prometheus.Metric) {
 	gauge("mien_people", "People who are enrolled.", float64(status.People), nil)
 	gauge("mien_faults", "Faults that mien status lists.", float64(len(status.Faults)), nil)
 	gauge("mien_locks", "Locks that failed attempts have set.", float64(len(status.Locks)), nil)
+	if status.Fleet != nil {
+		gauge("mien_fleet_caught_up_timestamp_seconds", "When the door last knew all that the bucket did.", float64(max(status.Fleet.CaughtUp.Unix(), 0)), nil)
+	}
 	for _, camera := range status.Cameras {
 		gauge("mien_camera_up", "Whether the camera has no fault.", one[camera.Fault == ""], prometheus.Labels{"camera": camera.Name})
+		frames := prometheus.NewDesc("mien_camera_frames_total", "Frames that have been looked at.", nil, prometheus.Labels{"camera": camera.Name})
+		metrics <- prometheus.MustNewConstMetric(frames, prometheus.CounterValue, float64(camera.Frames))
 		gauge("mien_camera_open", "Whether the camera is being read.", one[camera.Open], prometheus.Labels{"camera": camera.Name})
 	}
 }

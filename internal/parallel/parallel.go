@@ -27,3 +27,11 @@ func Try[In, Out any](items []In, work func(index int, item In) (Out, error)) ([
 	}
 	return results, group.Wait()
 }
+
+// Wake leaves a signal in a channel that holds one, unless one is waiting there.
+func Wake(sleeper chan<- struct{}) {
+	select {
+	case sleeper <- struct{}{}:
+	default:
+	}
+}

@@ -14,16 +14,17 @@ start_daemon <<TOML
 name = "sample"
 source = "$state/door.mp4"
 
-[[door]]
-name = "Front door"
-allow = ["@residents"]
-liveness = "passive" # a recording cannot answer a challenge
-
 [web]
 listen = "127.0.0.1:${PORT:-8465}"
 TOML
 mien enroll owner --from "$samples/second-half.mp4" --groups residents
 mien enroll astronaut --from "$samples/astronaut.png" --groups residents
+cat >>"$state/mien.toml" <<TOML
+[[door]]
+name = "Front door"
+allow = ["@residents"]
+liveness = "passive" # a recording cannot answer a challenge
+TOML
 
 printf '\nOpen these within ten minutes. Ctrl-C stops the door, and deletes its people.\n\n'
 echo "  Kiosk: $(mien web --kiosk 2>/dev/null || mien status)"

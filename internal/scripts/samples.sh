@@ -9,11 +9,8 @@ echo "Unpacking sample footage"
 gopher=$(go mod download gocv.io/x/gocv && go list -m -f '{{.Dir}}' gocv.io/x/gocv)/images/face.jpg
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-chmod 755 "$scratch"
+"$(dirname "$0")/unpack.sh" "$scratch" forensics-samples-files python3-skimage
 cd "$scratch"
-download() { apt-get -qq -o APT::Sandbox::User="$(id -un)" download forensics-samples-files python3-skimage; }
-download || { if ((EUID == 0)); then apt-get update -qq; else sudo apt-get update -qq; fi && download; }
-for package in *.deb; do dpkg-deb --extract "$package" .; done
 
 mkdir -p "$dest"
 clips=usr/share/forensics-samples/original-files

@@ -99,7 +99,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 		api.Attempt{}, api.Enrolment{}, api.Notice{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.Amendment{}, api.BackupLine{}, api.Restoration{},
-		api.Invitation{}, api.Link{}, api.Door{},
+		api.Invitation{}, api.Link{}, api.Door{}, api.FleetStatus{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]

@@ -10,22 +10,16 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"mien/internal/caller"
 )
-
-type connKey struct{}
 
 // Serve answers calls until the context ends, which also ends those under way.
 func Serve(ctx context.Context, listener net.Listener, services Services) error {
+	peers := newPeers()
 	server := &http.Server{
-		Handler: services.handler(func(r *http.Request) (caller.Caller, error) {
-			return caller.Of(r.Context().Value(connKey{}).(*net.UnixConn))
-		}),
-		BaseContext: func(net.Listener) context.Context { return ctx },
-		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, connKey{}, conn)
-		},
+		Handler:           services.handler(identifyPeer),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ConnContext:       peers.admit,
+		ConnState:         peers.follow,
 		ReadHeaderTimeout: patience,
 		IdleTimeout:       patience,
 		MaxHeaderBytes:    16 << 10,

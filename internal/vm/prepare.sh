@@ -7,13 +7,10 @@ here=$(dirname "$(realpath "$0")") rig=$(realpath -m "$1")
 
 echo "Preparing the guest"
 rm -rf "$rig"
-mkdir -p "$rig"/{debs,kernel,tools/usr/lib/modules,initrd/{bin,modules}}
+mkdir -p "$rig"/{kernel,tools/usr/lib/modules,initrd/{bin,modules}}
 cd "$rig"
 
-unpack() { # FOLDER PACKAGE...
-  (cd debs && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${@:2}")
-  for package in debs/*.deb; do dpkg-deb --extract "$package" "$1" && rm "$package"; done
-}
+unpack() { "$here/../scripts/unpack.sh" "$@"; }
 abi=$(apt-cache depends linux-image-amd64 | sed -n 's/.*Depends: linux-image-\(.*\)-amd64$/\1/p')
 release=$abi-amd64
 unpack kernel "linux-image-$release" "linux-headers-$release" "linux-headers-$abi-common" "linux-kbuild-${abi%.*}" \

@@ -25,6 +25,7 @@ echo '@include common-auth' >/etc/pam.d/locker
 cp /etc/pam.d/su /etc/pam.d/sudo
 add_account alice 1001
 add_account bob 1002
+systemctl start systemd-logind
 install_package
 says '^active' systemctl is-active mien
 says 'People: 0' property StatusText

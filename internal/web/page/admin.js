@@ -41,6 +41,12 @@ async function loadPeople() {
   showPeople();
 }
 
+function fleetRow({ connected, stale, behind, clashes = [] }) {
+  const well = connected && !stale;
+  const details = [connected ? "connected" : "not connected", stale && "stale, so the door denies", behind && `${behind} behind`, ...clashes];
+  return row(well ? "✓" : "!", well ? "good" : "bad", "Fleet", details);
+}
+
 async function loadStatus() {
   const status = await json("/v1/status");
   cameras = status.cameras.map(({ name }) => name);
@@ -48,6 +54,7 @@ async function loadStatus() {
   const unlock = ({ name, camera }) => ({ label: "Unlock", run: () => json("/v1/unlock", { body: { name, camera } }).then(loadStatus) });
   $("health").replaceChildren(
     ...status.cameras.map(({ name, open, fault }) => row(fault ? "!" : "✓", fault ? "bad" : "good", `Camera ${name}`, [fault || (open ? "watching" : "idle")])),
+    ...[status.fleet].filter(Boolean).map(fleetRow),
     ...status.locks.map((lock) => row("!", "bad", `${lock.name || lock.camera} is locked`, [`until ${new Date(lock.until).toLocaleTimeString()}`], unlock(lock))),
     ...status.faults.slice(0, SHOWN).map((fault) => row("!", "bad", "Fault", [fault])));
 }

@@ -8,6 +8,7 @@ const refusals = {
   not_allowed: ["No entry", "You have no access here now"],
   locked_out: ["Locked", "Too many tries. Come back in a while"],
   too_dark: ["Too dark", "The camera cannot see you"],
+  stale: ["Out of order", "Please use another way in"],
   no_camera: ["Out of order", "The camera is not working"],
 };
 

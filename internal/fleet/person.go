@@ -1,0 +1,73 @@
+package fleet
+
+import (
+	"maps"
+
+	"mien/enroll"
+)
+
+// A person is all that is known of one name, at a door or in the bucket.
+type person struct {
+	Name string
+	// Revoked holds the tombstones: the id of each record that was removed, and when, in Unix time.
+	Revoked map[string]int64
+	// Record is nil if the name is not enrolled now.
+	Record *enroll.Record
+}
+
+func (p person) same(other person) bool {
+	return maps.Equal(p.Revoked, other.Revoked) && p.Record.Same(other.Record)
+}
+
+// A merger is two copies of a person made one.
+type merger struct {
+	person
+	// displaced is our record, if the name turns out to be another face's.
+	displaced *enroll.Record
+	// clash says what could not be kept.
+	clash string
+}
+
+// merge loses no tombstone, and lets no record that one covers live.
+func merge(ours, theirs person) (m merger) {
+	m.Name, m.Revoked = ours.Name, map[string]int64{}
+	maps.Copy(m.Revoked, ours.Revoked)
+	maps.Copy(m.Revoked, theirs.Revoked)
+	a, b := m.survivor(ours, theirs), m.survivor(theirs, ours)
+	switch {
+	case a == nil:
+		m.Record = b
+	case b == nil:
+		m.Record = a
+	case !a.SamePerson(b):
+		m.Record, m.displaced = b, a
+	default:
+		var clash bool
+		if m.Record, clash = enroll.Merge(a, b); clash {
+			m.clash = "two doors set different expiries, and the earlier holds"
+		}
+	}
+	return m
+}
+
+// survivor also revokes a record that is older than a revocation of its name
+// which its side has not heard of: the same person, enrolled apart.
+func (m *merger) survivor(side, other person) *enroll.Record {
+	record := side.Record
+	if record == nil {
+		return nil
+	}
+	if _, revoked := m.Revoked[record.ID]; revoked {
+		return nil
+	}
+	if other.Record != nil && other.Record.ID == record.ID {
+		return record
+	}
+	for id, when := range other.Revoked {
+		if _, heard := side.Revoked[id]; !heard && record.CreatedAt.Unix() <= when {
+			m.Revoked[record.ID], m.clash = when, "an enrolment at one door gave way to a later removal at another"
+			return nil
+		}
+	}
+	return record
+}
