@@ -50,10 +50,25 @@ linters:
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
           allow: [mien/internal/api, mien/internal/cli, mien/internal/doctor, mien/internal/files]
+        services:
+          files: ["**/internal/{door,fleet,metrics,web}/**", "!$test"]
+          list-mode: lax
+          deny: *mien
+          allow: [mien/internal/daemon, mien/enroll, mien/capture, mien/config, mien/internal/api, mien/internal/files, mien/internal/parallel]
         daemon:
-          files: ["**/internal/daemon/**", "**/internal/lab/**", "!$test"]
-          deny:
-            - {pkg: mien/internal/server, desc: imports point down the layers}
+          files: ["**/internal/{daemon,doctor,login}/**", "!$test"]
+          list-mode: lax
+          deny: *mien
+          allow:
+            [mien/internal/doctor, mien/internal/login, mien/realtime, mien/enroll, mien/capture, mien/config,
+             mien/internal/api, mien/internal/files, mien/internal/parallel, mien/internal/watch]
+        lab:
+          files: ["**/internal/{lab,spoof}/**", "!$test"]
+          list-mode: lax
+          deny: *mien
+          allow:
+            [mien/internal/spoof, mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config,
+             mien/internal/api, mien/internal/files, mien/internal/parallel]
         realtime:
           files: ["**/realtime/**", "!$test"]
           list-mode: lax
@@ -86,5 +101,5 @@ linters:
           deny: *mien
           allow: [mien/internal/api, mien/internal/files]
         bottom:
-          files: ["**/internal/api/**", "**/internal/files/**", "**/internal/parallel/**", "**/internal/watch/**", "!$test"]
+          files: ["**/internal/api/**", "**/internal/files/**", "**/internal/parallel/**", "**/internal/watch/**", "**/systemd/**", "!$test"]
           deny: *mien

@@ -37,6 +37,7 @@ func TestFormat1OpensForEver(t *testing.T) {
 		ID: "GOLDEN", Revision: 3, Groups: []string{"staff"}, Expires: time.Unix(4e9, 0),
 		CreatedAt: time.Unix(1e9, 0), CreatedBy: "root", UpdatedAt: time.Unix(1.5e9, 0), UpdatedBy: "alice",
 	})
+	fixture.Equal(t, "changes", record.Changes, []Change{{ID: 1, Faces: true}, {ID: 2, Expiry: true}, {ID: 3, Left: []string{"guests"}}})
 	fixture.Equal(t, "embedder", record.Embedder, string(testEmbedder))
 	fromCrop := capture.EmbedPicture(testEmbedder, fixture.Must(record.Crops())[0])
 	fixture.Near(t, "stored embedding against the crop's", fixture.Must(s.profile("golden")).Embedding.Cosine(&fromCrop), 1, 1e-3)

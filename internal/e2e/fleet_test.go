@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nats-io/nats.go"
+
 	"mien/internal/api"
 	"mien/internal/fixture"
 )
@@ -173,4 +175,23 @@ func TestAFleetTakesTLSAPasswordAndOnlyItsOwnKey(t *testing.T) {
 	b.configure(s.config(withPassword, authority))
 	b.awaitPeople("alice")
 	b.saysNot("hunter2")
+}
+
+func TestAFleetTakesCredentialsAndANewSiteKey(t *testing.T) {
+	t.Parallel()
+	serverConfig, credentials := operator()
+	s := startSite(t, serverConfig)
+	file := fixture.Write(filepath.Join(t.TempDir(), "door.creds"), credentials)
+	withFile := fmt.Sprintf("credentials_file = %q", file)
+	a, b := s.door(s.URL(), withFile), startDaemon(t, s.config(s.URL(), ""))
+	a.enroll("alice", astronaut)
+	a.awaitsStep()
+	b.awaitFault("uthorization")
+
+	a.stop()
+	fixture.Check(s.server(nats.UserCredentials(file)).DeleteKeyValue(t.Context(), "mien-people"))
+	fixture.Write(s.key, strings.Repeat("n", 32))
+	a.restart()
+	b.configure(s.config(s.URL(), withFile))
+	b.awaitPeople("alice")
 }

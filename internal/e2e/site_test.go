@@ -9,8 +9,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nkeys"
 
 	"mien/internal/api"
 	"mien/internal/cluster"
@@ -52,8 +54,8 @@ func (d *daemon) awaitsStep() {
 }
 
 // server is what whoever runs the cluster can do.
-func (s *site) server() jetstream.JetStream {
-	conn := fixture.Must(nats.Connect(s.URL()))
+func (s *site) server(options ...nats.Option) jetstream.JetStream {
+	conn := fixture.Must(nats.Connect(s.URL(), options...))
 	s.t.Cleanup(conn.Close)
 	return fixture.Must(jetstream.New(conn))
 }
@@ -87,4 +89,17 @@ func (c *cable) carry(from io.Reader, to io.WriteCloser) {
 	for n, err := from.Read(buffer); err == nil && !c.cut.Load(); n, err = from.Read(buffer) {
 		_, _ = to.Write(buffer[:n])
 	}
+}
+
+// operator makes what the tool nsc would: a server's config that demands credentials, and a door's.
+func operator() (serverConfig string, credentials []byte) {
+	signer, system := fixture.Must(nkeys.CreateOperator()), fixture.Must(nkeys.CreateAccount())
+	doors, door := fixture.Must(nkeys.CreateAccount()), fixture.Must(nkeys.CreateUser())
+	id := func(key nkeys.KeyPair) string { return fixture.Must(key.PublicKey()) }
+	sign := func(claims jwt.Claims) string { return fixture.Must(claims.Encode(signer)) }
+	account := jwt.NewAccountClaims(id(doors))
+	account.Limits.JetStreamLimits = jwt.JetStreamLimits{DiskStorage: jwt.NoLimit, Streams: jwt.NoLimit, Consumer: jwt.NoLimit}
+	serverConfig = fmt.Sprintf("operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload {%[2]s: %q, %s: %q}",
+		sign(jwt.NewOperatorClaims(id(signer))), id(system), sign(jwt.NewAccountClaims(id(system))), id(doors), sign(account))
+	return serverConfig, fixture.Must(jwt.FormatUserConfig(fixture.Must(jwt.NewUserClaims(id(door)).Encode(doors)), fixture.Must(door.Seed())))
 }

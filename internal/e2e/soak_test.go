@@ -95,19 +95,19 @@ func TestSoakAFullAndAReadOnlyDisk(t *testing.T) {
 	d.enroll("alice", astronaut)
 	d.enroll("bob", portrait)
 
-	inside(`cat /dev/zero >"$0/filler"; true`)
+	inside(`! head -c 2M /dev/zero >"$0/filler"`)
 	d.mien("enroll", "owner", "--from", quiet).exits(3, "no space left")
 	d.mien("set", "alice", "--groups", "staff").exits(3, "no space left")
 	d.mien("remove", "bob").exits(0)
 	d.signal(syscall.SIGKILL)
-	inside(`mount -o remount,ro "$0"`)
+	inside(`mount -o remount,bind,ro "$0"`)
 	d.restart()
 	d.awaitPeople("alice")
 	d.mien("remove", "alice").exits(3, "read-only")
 	d.mien("enroll", "bob", "--from", portrait).exits(3, "read-only")
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)
 
-	inside(`mount -o remount,rw "$0" && rm "$0/filler"`)
+	inside(`mount -o remount,bind,rw "$0" && rm "$0/filler"`)
 	d.enroll("bob", portrait)
 	d.awaitPeople("alice", "bob")
 }
