@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -55,8 +56,9 @@ func (d *daemon) logsIn(l login, status int, phrases ...string) *process {
 	services := filepath.Join(d.dir, "pam.d")
 	fixture.Check(os.MkdirAll(services, 0o755))
 	fixture.Check(os.WriteFile(filepath.Join(services, l.service), []byte(stack+"\n"), 0o644))
-	args := append(l.under, "env", "LD_PRELOAD=libpam_wrapper.so", "PAM_WRAPPER=1", "PAM_WRAPPER_SERVICE_DIR="+services, "pamtester")
-	args = append(append(args, l.flags...), l.service, "nobody", map[bool]string{false: "authenticate", true: "authenticate(PAM_SILENT)"}[l.silent])
+	pamtester := []string{"env", "LD_PRELOAD=libpam_wrapper.so", "PAM_WRAPPER=1", "PAM_WRAPPER_SERVICE_DIR=" + services, "pamtester"}
+	operation := map[bool]string{false: "authenticate", true: "authenticate(PAM_SILENT)"}[l.silent]
+	args := slices.Concat(l.under, pamtester, l.flags, []string{l.service, "nobody", operation})
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir, command.Stdin, command.SysProcAttr = d.dir, strings.NewReader(l.typed), &syscall.SysProcAttr{Credential: d.account}
 	return start(d.t, command).exits(status, phrases...)
@@ -124,7 +126,7 @@ func TestPAMChallengesWhatElevatesAndIgnoresRemoteLogins(t *testing.T) {
 }
 
 func TestPAMPassesOnlyFacesEnrolledForLoginHere(t *testing.T) {
-	asRootAndNobody(t, func(t *testing.T, root, d *daemon) {
+	asRootAndNobody(t, func(_ *testing.T, root, d *daemon) {
 		rights := fixture.Read(root.state("logins.json"))
 		for _, field := range []string{`"uid":"`, `"machine":"`, `"faces":"`} {
 			fixture.Write(root.state("logins.json"), strings.Replace(string(rights), field, field+"1", 1))

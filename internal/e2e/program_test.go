@@ -95,14 +95,13 @@ func (p *process) exits(status int, phrases ...string) *process {
 	return p
 }
 
-func (p *process) saysNot(phrases ...string) *process {
+func (p *process) saysNot(phrases ...string) {
 	p.t.Helper()
 	for _, phrase := range phrases {
 		if strings.Contains(p.String(), phrase) {
 			p.t.Errorf("%s says %q:\n%s", p.command, phrase, p)
 		}
 	}
-	return p
 }
 
 // awaits waits until the running program has said a phrase.

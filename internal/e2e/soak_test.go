@@ -147,10 +147,11 @@ func TestSoakClientsDuringReloads(t *testing.T) {
 	reloads := size(1000, 20)
 	for i := range reloads {
 		d.configure(fmt.Sprintf("timeout = '%dms'\n%s", 5001+i, camera("front", talking)))
-		if i%100 == 10 {
+		switch i % 100 {
+		case 10:
 			fixture.Check(os.Remove(d.record("bob")))
 			moves.Add(1)
-		} else if i%100 == 90 {
+		case 90:
 			moves.Add(1)
 			fixture.Write(d.record("bob"), bob)
 		}

@@ -46,7 +46,7 @@ func (m *member) follow(ctx context.Context, link *link) error {
 	}
 	defer func() {
 		go func() { // its goroutine ends only once it has delivered
-			for range watcher.Updates() { //nolint:revive // draining is all
+			for range watcher.Updates() {
 			}
 		}()
 	}()

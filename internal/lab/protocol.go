@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -30,6 +29,9 @@ type Clip struct {
 
 var columns = []string{"role", "person", "sample", "path"}
 
+// Excel for the Mac ends lines with a lone carriage return.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // ReadProtocol reads a TSV of role, person, sample and path. Paths are relative to it.
 func ReadProtocol(path string) (*Protocol, error) {
 	text, err := files.ReadText(path, 64<<20)
@@ -51,7 +53,7 @@ func ReadProtocol(path string) (*Protocol, error) {
 }
 
 func parseProtocol(text []byte, dir string) (*Protocol, error) {
-	rows := csv.NewReader(bytes.NewReader(text))
+	rows := csv.NewReader(strings.NewReader(lineEnds.Replace(string(text))))
 	rows.Comma, rows.LazyQuotes, rows.FieldsPerRecord = '\t', true, -1
 	var header []string
 	p, clips := new(Protocol), map[[3]string]*Clip{}

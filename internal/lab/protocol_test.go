@@ -17,7 +17,7 @@ func TestAProtocolReadsTheSameHoweverItWasSaved(t *testing.T) {
 		Probes:     []*Clip{{"Zoë", "c", []string{"/d/z/3.jpg", "/4.jpg"}}, {"x", "c", []string{"/d/x.mp4"}}},
 	}
 	for _, change := range [][2]string{
-		{"", ""}, {"\n", "\r\n"}, {"\n", "\t\t\n\t\t\t\n\n"}, {"role", "Role"}, {"enroll", "ENROLL"}, {"\t", " \t "},
+		{"", ""}, {"\n", "\r\n"}, {"\n", "\r"}, {"\n", "\t\t\n\t\t\t\n\n"}, {"role", "Role"}, {"enroll", "ENROLL"}, {"\t", " \t "},
 		{"Zoë\tc", "\"Zoë\"\tc"}, {"Zoë\tc", "Zoe\u0308\tc"}, {"z/", `z\`},
 	} {
 		got, err := parseProtocol([]byte(strings.ReplaceAll(clean, change[0], change[1])), "/d")

@@ -6,7 +6,7 @@ source internal/vm/lib.sh
 property() { systemctl show --value -p "$1" mien; }
 add_account() { useradd --uid "$2" "$1" && chpasswd -c SHA256 <<<"$1:secret"; }
 # types TEXT SERVICE ACCOUNT   Authenticates as a getty would.
-types() { pamtester "$2" "$3" authenticate <<<"$1"; }
+types() { stdbuf -oL pamtester "$2" "$3" authenticate <<<"$1"; }
 # in_session local|remote ACCOUNT COMMAND   Runs a shell command in a session of logind's.
 in_session() {
   local where=(--setenv=XDG_SEAT=seat0 --setenv=XDG_VTNR=1 su "$2")
