@@ -11,7 +11,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo kiosk test soak test-vm eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test soak test-vm vet-arm64 test-arm64 eval bench clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -69,6 +69,16 @@ test-vm: deb samples
 	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus libpam-systemd pamtester
 	@internal/vm/prepare.sh build/vm
 	@set -e; for script in $(VM_TESTS); do internal/vm/run.sh build/vm $$script; done
+
+# The packages that need no OpenCV, even in their tests.
+PURE_GO = $(shell go list ./... | grep -Ev '/(camera|face|opencv|miend|mien-lab|lab|e2e)$$')
+
+vet-arm64:
+	GOARCH=arm64 CGO_ENABLED=0 go vet $(PURE_GO)
+
+test-arm64: vet-arm64 setup models
+	@$(SCRIPTS)/packages.sh qemu-user
+	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -timeout 30m $(PURE_GO)
 
 # DATA is the folder of face data, and PEERS that of the baselines.
 eval: setup all
