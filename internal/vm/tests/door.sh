@@ -33,9 +33,8 @@ says 'enrolled owner' mien enroll owner --from /tmp/owner.png
 
 step "The doctor names the drop-in"
 door 2s ''
-eventually status_has 'not permitted'
+eventually status_has 'permission denied'
 mend gpio.conf
-eventually status_has '"faults":[]'
 
 step "Nobody is allowed by default"
 modprobe v4l2loopback exclusive_caps=1 max_buffers=4 video_nr=10
@@ -43,6 +42,7 @@ play /dev/video10 -pix_fmt yuyv422
 # This writes each change of the line.
 (for ((last = 0; ; )); do read -r now <"$line" && ((now == last)) || echo $((last = now)); read -rt 0.2 <> <(:) || true; done) >/tmp/edges &
 eventually refused
+eventually status_has '"faults":[]'
 [[ ! -s /tmp/edges ]] || fail "the relay moved"
 
 step "One visit, one pulse"
