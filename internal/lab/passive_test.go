@@ -15,6 +15,7 @@ import (
 	"mien/capture/camera"
 	"mien/enroll"
 	"mien/internal/api"
+	"mien/internal/files"
 	"mien/internal/fixture"
 	"mien/internal/lab"
 	"mien/internal/parallel"
@@ -105,6 +106,16 @@ func TestNoPhotoPasses(t *testing.T) {
 		if matched < 5 {
 			t.Errorf("only %d photos matched, so liveness was hardly tried", matched)
 		}
+	}
+}
+
+// These two move a skin-coloured scrap over the mouth, as evenly as a lower lip.
+func TestAScrapIsNoLip(t *testing.T) {
+	pictures := fixture.Must(files.Media(fixture.Data(t, "eval/lfw"), fixture.Data(t, "eval/faces96")))
+	for _, number := range []int{398, 790} {
+		attack, victim, err := newLab().Stage(lab.Attacks{Pictures: pictures, Kinds: []spoof.Kind{spoof.Covered}, Seed: 31337}, number)
+		fixture.Check(err)
+		fixture.Equal(t, "the reason", fixture.Must(newLab().Attempt(attack, victim, liveness.New(api.Passive), func(api.Prompt) {})).Reason, api.NotLive)
 	}
 }
 

@@ -4,21 +4,23 @@ import "math"
 
 // A habit is how a feature has changed over the whole attempt. Something that
 // slides over a photo looks like lips or lids for a lucky moment, but is lopsided
-// most of the time, and moves no jaw.
+// most of the time, and moves neither the jaw nor the rest of the face.
 type habit struct {
 	frames   int
 	symmetry float32 // summed
+	stir     float32 // likewise
 	// jaw is its largest movement during an even change, in pixels.
 	jaw float64
 }
 
-func (h *habit) observe(c comparison, f feature) {
-	if max(c.change(f.sides[0]), c.change(f.sides[1])) < 0.06 {
+func (h *habit) observe(s stretch, f feature) {
+	if max(s.change(f.sides[0]), s.change(f.sides[1])) < 0.06 {
 		return
 	}
-	symmetry := c.symmetry(f)
+	symmetry := s.symmetry(f)
+	h.stir += s.stir()
 	if h.frames, h.symmetry = h.frames+1, h.symmetry+symmetry; symmetry >= 0.75 {
-		h.jaw = max(h.jaw, math.Abs(c.warp.jaw()))
+		h.jaw = max(h.jaw, math.Abs(s.warp.jaw()))
 	}
 }
 
@@ -27,4 +29,6 @@ func (h *habit) evenness() float64 { return float64(h.symmetry) / float64(max(h.
 func (h *habit) even() bool { return h.frames == 0 || h.evenness() >= 0.7 }
 
 // speaks lets a wide jaw make up for lips that are a little uneven.
-func (h *habit) speaks() bool { return h.even() && h.jaw >= 0.35 && h.evenness()+h.jaw/10 >= 0.835 }
+func (h *habit) speaks() bool {
+	return h.even() && h.jaw >= 0.35 && h.evenness()+h.jaw/10 >= 0.835 && h.stir >= 0.0045*float32(h.frames)
+}

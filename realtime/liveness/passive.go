@@ -113,8 +113,8 @@ func (p *Passive) weigh(o capture.Observation) {
 }
 
 func (p *Passive) gather(s stretch, o capture.Observation) {
-	p.lips.observe(s.comparison, mouth)
-	p.lids.observe(s.comparison, eyes)
+	p.lips.observe(s, mouth)
+	p.lids.observe(s, eyes)
 	convinces := p.lips.speaks() || p.blinked && p.lids.even()
 	if convinces && p.signs >= signsNeeded && o.Time.Sub(p.signed) >= probation {
 		p.proof = p.witness

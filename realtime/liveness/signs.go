@@ -63,6 +63,20 @@ func (s stretch) moves(f feature, novelty float32) bool {
 		slices.ContainsFunc(s.earlier, func(earlier *texture) bool { return s.novelty(f, earlier) >= novelty })
 }
 
+// stir is how much the upper face has changed, as a share of its detail. It is
+// the product of two differences among four frames, so that noise cancels.
+func (s stretch) stir() float32 {
+	if len(s.earlier) < 3 {
+		return 0
+	}
+	second, last := s.earlier[1], s.earlier[len(s.earlier)-1]
+	var product, energy float32
+	for i := range upperFace.pixels {
+		product, energy = product+s.difference(i)*(second[i]-last[i]), energy+square(s.texture[i])
+	}
+	return product / (energy + 1e-9)
+}
+
 // movement is the lesser change of a feature's two sides.
 func (c comparison) movement(f feature) float32 {
 	return min(c.change(f.sides[0]), c.change(f.sides[1]))

@@ -58,6 +58,8 @@ type feature struct {
 var (
 	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58)}
 	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21)}
+	// upperFace is out of the lips' reach.
+	upperFace = feature{area: image.Rect(12, 12, 52, 36)}
 )
 
 // pixels yields the indices of a feature's area.
