@@ -65,8 +65,10 @@ mend() {
 owner_picture() { ffmpeg -v error -ss 3.7 -i build/samples/first-half.mp4 -frames:v 1 /tmp/owner.png; }
 
 # play DEVICE FFMPEG_OPTION...   Feeds a loopback device a talking man, and sets $feeder to the PID.
+# The guest manages about ten frames a second, so it gets his first word in slow motion.
 play() {
-  ffmpeg -nostdin -v error -re -stream_loop -1 -i build/samples/first-half.mp4 -r 10 "${@:2}" -f v4l2 "$1" &
+  [[ -f /tmp/word.y4m ]] || ffmpeg -nostdin -v error -r 10 -i build/samples/first-half.mp4 -frames:v 36 /tmp/word.y4m
+  ffmpeg -nostdin -v error -re -stream_loop -1 -i /tmp/word.y4m "${@:2}" -f v4l2 "$1" &
   # shellcheck disable=SC2034 # for the caller
   feeder=$!
   eventually grep -qs : "/sys/class/video4linux/${1##*/}/format"
