@@ -3,7 +3,12 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
 	"time"
+
+	"mien/internal/files"
 )
 
 // howdyMS is from start to verdict, as it was measured with Howdy's own compare.py.
@@ -14,13 +19,46 @@ func (b *Bench) attempts() error {
 	if err != nil {
 		return err
 	}
+	err = b.withOwner(state, func(d *daemon) error {
+		defer d.rest()
+		return errors.Join(d.matching(), d.passive(), d.memory())
+	})
+	return errors.Join(err, b.talkers())
+}
+
+// withOwner runs a daemon that has enrolled the face of its camera.
+func (b *Bench) withOwner(state string, work func(*daemon) error) error {
 	return b.withDaemon(state, func(d *daemon) error {
 		if _, err := d.mien("enroll", "owner", "--from", b.Clip); err != nil {
 			return err
 		}
-		defer d.rest()
-		return errors.Join(d.matching(), d.passive(), d.memory())
+		return work(d)
 	})
+}
+
+// talkers times one passive attempt on each training video, since its time is mostly the person's.
+func (b *Bench) talkers() error {
+	if b.Train == "" {
+		return nil
+	}
+	clips, err := files.Media(b.Train)
+	var times []float64
+	for _, clip := range slices.DeleteFunc(clips, func(path string) bool { return filepath.Ext(path) != ".mp4" }) {
+		other := *b
+		other.Clip = clip
+		err = errors.Join(err, other.withOwner(filepath.Join(b.scratch, fmt.Sprint("talker", len(times))), func(d *daemon) error {
+			spent, refusal := d.mien("verify", "owner", "--liveness", "passive")
+			if refusal != nil {
+				spent = math.Inf(1)
+			}
+			times = append(times, spent)
+			return nil
+		}))
+	}
+	if len(times) > 0 {
+		b.row(fmt.Sprintf("With passive liveness, on each of %d training videos from its start", len(times)), ms(median(times)), "", "600 ms")
+	}
+	return err
 }
 
 // matching times a match alone. No option skips liveness at a camera, so it
@@ -53,6 +91,9 @@ func (d *daemon) memory() error {
 	const rounds = 25
 	var resident [2]float64
 	for i := range 2 * rounds {
+		if err := d.untilIdle(); err != nil {
+			return err
+		}
 		if _, err := d.mien("identify", "--liveness", "passive"); err != nil {
 			return err
 		}

@@ -59,6 +59,11 @@ func (d *daemon) until(holds func(api.Status) bool) error {
 	return errors.New("the daemon did not get there within five minutes")
 }
 
+// untilIdle waits for the camera to close, so that the clip plays from its start again.
+func (d *daemon) untilIdle() error {
+	return d.until(func(s api.Status) bool { return !s.Cameras[0].Open })
+}
+
 func (d *daemon) client(args ...string) *exec.Cmd {
 	return exec.Command(filepath.Join(d.Programs, "mien"), append([]string{"--socket", d.socket()}, args...)...)
 }
@@ -80,7 +85,7 @@ func (d *daemon) typical(args ...string) (float64, error) {
 
 func (d *daemon) typicalOf(measure func() (float64, error)) (float64, error) {
 	return medianOf(11, func() (float64, error) {
-		if err := d.until(func(s api.Status) bool { return !s.Cameras[0].Open }); err != nil {
+		if err := d.untilIdle(); err != nil {
 			return 0, err
 		}
 		return measure()

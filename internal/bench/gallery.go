@@ -75,12 +75,7 @@ func (b *Bench) timeChores(people int, c *chores) error {
 		return err
 	}
 	defer os.RemoveAll(state)
-	err = b.withDaemon(state, func(d *daemon) error {
-		c.firstStart = d.startup
-		_, err := d.mien("enroll", "owner", "--from", b.Clip)
-		return err
-	})
-	if err != nil {
+	if err = b.withOwner(state, func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
 		return err
 	}
 	return b.withDaemon(state, func(d *daemon) error {
