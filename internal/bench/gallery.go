@@ -54,12 +54,15 @@ func recordFile(state, name string) string {
 type chores struct{ firstStart, start, enroll, list, identify, reload, remove, megabytes float64 }
 
 func (b *Bench) gallery() error {
+	// At the default, so large a gallery names nobody, and the time would be the timeout.
+	b.config = "false_accept_rate = 1e-2"
+	defer func() { b.config = "" }()
 	var ten, hundred, large chores
 	if err := errors.Join(b.timeChores(10, &ten), b.timeChores(100, &hundred), b.timeChores(b.People, &large)); err != nil {
 		return err
 	}
 	among := fmt.Sprintf("%d synthetic people", b.People)
-	b.row("`mien identify` among "+among, ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.5x")
+	b.row("`mien identify` among "+among+", at `"+b.config+"`", ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.5x")
 	b.row("Start-up with "+among, ms(large.start), ms(large.firstStart)+" without an index; "+ms(ten.start)+" with 10", "2 s")
 	b.row("Peak memory with "+among, fmt.Sprintf("%.0f MB", large.megabytes), "", "500 MB")
 	b.row("`mien enroll --from` a picture, with "+among, ms(large.enroll), ms(ten.enroll)+" with 10", "")
