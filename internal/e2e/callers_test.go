@@ -74,7 +74,7 @@ func (d *daemon) asLocalNobody() *daemon {
 // share copies a file to where every account can read and run it.
 func (d *daemon) share(file, name string) string {
 	path := filepath.Join(d.dir, name)
-	run(d.t, "install", "-m755", file, path).exits(0) // written by us, a parallel fork could keep it busy
+	run(d.t, "install", "-Dm755", file, path).exits(0) // written by us, a parallel fork could keep it busy
 	return path
 }
 

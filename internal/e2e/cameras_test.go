@@ -89,5 +89,6 @@ func TestDoctorOpensNoCameraForOthers(t *testing.T) {
 	d := startDaemon(t, camera("front", talking))
 	nobody := d.asNobody()
 	nobody.curl("doctor", "-X", "POST").exits(0, "HTTP 403")
-	nobody.mien("doctor", "--config", d.configFile()).exits(3, "it is running", "models", "sudo mien doctor")
+	run(t, "install", append([]string{"-Dt", filepath.Join(d.dir, "share/mien")}, fixture.Must(filepath.Glob(fixture.Models()+"/*"))...)...).exits(0)
+	nobody.client(d.share(program("mien"), "bin/mien"), "--socket", d.socket(), "doctor", "--config", d.configFile()).exits(3, "it is running", "models", "sudo mien doctor")
 }

@@ -87,7 +87,7 @@ func TestSoakAFullAndAReadOnlyDisk(t *testing.T) {
 	// The small disk exists only for this process, and those who join it.
 	holder := run(t, "unshare", "--mount", "sh", "-c", `mount -t tmpfs -o size=1m disk "$0" && echo mounted && exec sleep infinity`, d.state(""))
 	holder.awaits("mounted")
-	d.under = []string{"nsenter", "--mount", "--target", fmt.Sprint(holder.command.Process.Pid)}
+	d.under = []string{"nsenter", "--mount", "--root", "--wd", "--target", fmt.Sprint(holder.command.Process.Pid)}
 	inside := func(script string) {
 		run(t, d.under[0], append(d.under[1:], "sh", "-c", script, d.state(""))...).exits(0)
 	}

@@ -21,8 +21,11 @@ func (c comparison) invaded() bool {
 func (c comparison) foreign() bool { return c.stripes() > 0.014 || c.movement(mouth) > 0.9 }
 
 // gapes reports whether the mouth has opened or closed widely, with the jaw.
+// A wide jaw makes up for the unevenness of a mouth that is seen from the side.
 func (c comparison) gapes() bool {
-	return c.movement(mouth) >= 0.1 && math.Abs(c.warp.jaw()) >= 2 && c.symmetry(mouth) >= 0.7 && c.handle() < 0.2 && !c.foreign()
+	jaw := math.Abs(c.warp.jaw())
+	even := float64(c.symmetry(mouth)) >= 0.8-min(jaw, 5)/20
+	return c.movement(mouth) >= 0.1 && jaw >= 2 && even && c.handle() < 0.2 && !c.foreign()
 }
 
 // A stretch is the frames from a reference to the present one, all aligned.
@@ -157,11 +160,13 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 	further := func(yaw, way float64) bool {
 		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= way
 	}
+	// The landmarks' yaw is noisy, and counts for less if the nose is clearly whole.
+	shakes := across >= 1 && (further(0.05, 0.04) || further(0.035, 0.2) && c.intrusion(nose) < 0.4)
 	// Half a turn will do if the jaw is at work too.
-	shakes := across >= 1 && further(0.05, 0.04) || across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
+	speaks := across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
 	// A smile lifts the nose as well.
 	nods := down >= 2.2 && imag(travel)*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
-	if (shakes || nods) && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {
+	if (shakes || speaks || nods) && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {
 		t.frames++
 	}
 	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
