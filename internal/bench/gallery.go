@@ -54,7 +54,7 @@ func recordFile(state, name string) string {
 type chores struct{ firstStart, start, enroll, list, identify, reload, remove, megabytes float64 }
 
 func (b *Bench) gallery() error {
-	// At the default, so large a gallery names nobody, and the time would be the timeout.
+	// At the default, so large a gallery seldom names anybody, and the time would be the timeout.
 	b.config = "false_accept_rate = 1e-2"
 	defer func() { b.config = "" }()
 	var ten, hundred, large chores
