@@ -9,7 +9,7 @@ root=$scratch/debian/mien
 pamdir=/usr/lib/$(cc -print-multiarch)/security
 
 DESTDIR=$root PREFIX=/usr SYSCONFDIR=/etc PAMDIR=$pamdir "$(dirname "$0")/install.sh" "$build"
-mkdir -p "$root"/{DEBIAN,etc/systemd/system/mien.service.d}
+mkdir -p "$root/DEBIAN"
 strip "$root"/usr/bin/* "$root$pamdir/pam_mien.so"
 
 touch "$scratch/debian/control"

@@ -20,6 +20,12 @@ fill 644 $host/sysusers.conf "$root/lib/sysusers.d/mien.conf"
 fill 644 $host/udev.rules "$root/lib/udev/rules.d/60-mien.rules"
 fill 644 $host/pam-config "$root/share/pam-configs/mien"
 fill 755 $host/userdel-hook "$etc/shadow-maint/userdel-post.d/mien"
+mkdir -p "$etc/systemd/system/mien.service.d"
+# The config may hold passwords. A package does this as it is installed.
+if [[ $etc == /etc ]] && command -v systemd-sysusers >/dev/null; then
+  systemd-sysusers "$root/lib/sysusers.d/mien.conf"
+  [[ -e /etc/mien/mien.toml ]] || install -d -m750 -g mien /etc/mien
+fi
 [[ -e $etc/mien/mien.toml ]] || fill 644 $host/mien.toml "$etc/mien/mien.toml"
 
 fill 644 $host/mien.bash "$root/share/bash-completion/completions/mien"
