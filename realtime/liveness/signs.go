@@ -160,8 +160,9 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 	further := func(yaw, way float64) bool {
 		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= way
 	}
-	// The landmarks' yaw is noisy, and counts for less if the nose is clearly whole.
-	shakes := across >= 1 && (further(0.05, 0.04) || further(0.035, 0.2) && c.intrusion(nose) < 0.4)
+	// A waved photo smears the nose. The less it is smeared, the less the landmarks' noisy yaw counts.
+	smear := c.intrusion(nose)
+	shakes := across >= 1 && (further(0.05, 0.04) && smear < 0.65*leeway || further(0.035, 0.2) && smear < 0.4)
 	// Half a turn will do if the jaw is at work too.
 	speaks := across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
 	// A smile lifts the nose as well.
