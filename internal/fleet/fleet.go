@@ -177,14 +177,13 @@ func (m *member) keepUp(ctx context.Context, link *link) {
 			continue
 		}
 		m.daemon.SetFault("fleet", cmp.Or(m.scan(), err))
-		m.progress(m.Status(m.settings).Behind)
+		m.progress(m.Status(m.settings).Behind, len(m.unsent()))
 		m.saveContact()
 		daemon.Pause(ctx)
 	}
 }
 
-func (m *member) progress(behind int) {
-	unsent := len(m.unsent())
+func (m *member) progress(behind, unsent int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.status.Behind, m.status.Unsent = behind, unsent

@@ -57,7 +57,8 @@ func (s *session) loop(ctx context.Context, link *link, updates <-chan jetstream
 	checks, atStart := time.Tick(min(checkEvery, s.settings.MaxStale.Duration/4)), s.last
 	for err = s.scan(); err == nil; {
 		var unsent <-chan time.Time
-		if s.note(); s.Seen >= atStart && len(s.unsent()) > 0 { // once caught up, or most of it would be known there
+		waiting := len(s.unsent())
+		if s.note(waiting); s.Seen >= atStart && waiting > 0 { // once caught up, or most of it would be known there
 			unsent = time.After(10 * time.Millisecond)
 		}
 		select {
@@ -121,9 +122,9 @@ func (s *session) check(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) note() {
-	s.progress(int(max(s.last, s.Seen) - s.Seen))
-	if s.Seen >= s.last && len(s.unsent()) == 0 {
+func (s *session) note(unsent int) {
+	s.progress(int(max(s.last, s.Seen)-s.Seen), unsent)
+	if s.Seen >= s.last && unsent == 0 {
 		s.lagging = false
 		s.daemon.SetFault("fleet", nil)
 	}

@@ -152,8 +152,8 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
 	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
 	// The further a head has turned, the more its glasses and its outline cross the skin.
-	leeway := float32(max(1, across))
-	t.broken = t.broken || c.fit() < 0.75 || c.intrusion(nose) > leeway || c.intrusion(skin) > 20*leeway
+	leeway, smear := float32(max(1, across)), c.intrusion(nose)
+	t.broken = t.broken || c.fit() < 0.75 || smear > leeway || c.intrusion(skin) > 20*leeway
 	// A head turns about its neck, so its eyes travel a little way too. Those
 	// of a photo stay put, or fly about and smear.
 	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
@@ -161,7 +161,6 @@ func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned
 		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= way
 	}
 	// A waved photo smears the nose. The less it is smeared, the less the landmarks' noisy yaw counts.
-	smear := c.intrusion(nose)
 	shakes := across >= 1 && (further(0.05, 0.04) && smear < 0.65*leeway || further(0.035, 0.2) && smear < 0.4)
 	// Half a turn will do if the jaw is at work too.
 	speaks := across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
