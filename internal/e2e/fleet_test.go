@@ -111,6 +111,7 @@ func TestRevocationsWinAndNothingElseDeletes(t *testing.T) {
 	}
 	fixture.Check(os.Rename(b.state("people"), b.state("elsewhere")))
 	b.awaitFault("people")
+	b.awaitPeople() // the fleet can miss the folder before the roster does
 	fixture.Check(os.Mkdir(b.state("people"), 0o700))
 	everyDoor(doors, "bob")
 	fixture.Check(os.Truncate(b.record("bob"), 99))
