@@ -2,7 +2,10 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"os/user"
 	"path/filepath"
 	"testing"
@@ -49,4 +52,29 @@ func TestABackupRestoresOnAnotherMachine(t *testing.T) {
 	fixture.Check(os.Truncate(old.record("alice"), 99))
 	old.mien("backup", file, passphrase).exits(3, "left as it is", "lacks alice")
 	fixture.Equal(t, "the last good backup", fixture.Read(file), saved)
+}
+
+// atATerminal runs mien with arguments that need no quotes, and answers each question about a passphrase.
+func (d *daemon) atATerminal(args string, answers ...string) *process {
+	d.t.Helper()
+	command := exec.Command("script", "--quiet", "--return", "--command", fmt.Sprintf("'%s' --socket %s %s", program("mien"), d.socket(), args), os.DevNull)
+	command.Dir = d.dir
+	keyboard := fixture.Must(command.StdinPipe())
+	p := start(d.t, command)
+	for i, answer := range answers {
+		p.awaitsTimes(": ", i+1)
+		fixture.Must(io.WriteString(keyboard, answer+"\n"))
+	}
+	return p
+}
+
+func TestABackupAsksForItsPassphrase(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, "")
+	d.enroll("alice", astronaut)
+	d.atATerminal("backup people.backup", "open sesame", "open barley").exits(2, "differ")
+	d.atATerminal("backup people.backup", "open sesame", "open sesame").exits(0, "people: 1")
+	d.mien("remove", "alice").exits(0)
+	d.atATerminal("restore people.backup", "open sesame").exits(0, "restored 1")
+	d.awaitPeople("alice")
 }

@@ -47,7 +47,7 @@ install_package() {
   PATH=/usr/sbin:/usr/bin
   export DEBIAN_FRONTEND=noninteractive
   rm -f /usr/sbin/policy-rc.d # a container forbids services with it
-  mkdir -p /var/lib/dpkg/info /var/cache/debconf
+  mkdir -p /var/lib/{dpkg/info,apt/lists/partial} /var/cache/{debconf,apt/archives/partial} /var/log/apt
   cp -a /out/pam /var/lib/
   cp /out/libpam-runtime.templates /var/lib/dpkg/info/
   dpkg --force-depends --install build/mien_*.deb &>/out/dpkg.log || fail "$(cat /out/dpkg.log)"

@@ -16,7 +16,7 @@ release=$abi-amd64
 unpack kernel "linux-image-$release" "linux-headers-$release" "linux-headers-$abi-common" "linux-kbuild-${abi%.*}" \
   v4l2loopback-dkms busybox-static
 # udev has to match the installed systemd, whose shared library it loads.
-unpack tools kmod "udev=$(dpkg-query -Wf '${Version}' systemd)" v4l-utils libv4l-0 libv4lconvert0 libv4l2rds0 sudo
+unpack tools kmod "udev=$(dpkg-query -Wf '${Version}' systemd)" v4l-utils libv4l-0 libv4lconvert0 libv4l2rds0 sudo gpiod libgpiod2
 for folder in bin sbin lib; do # the guest has a merged /usr
   if [[ -d tools/$folder ]]; then cp -a "tools/$folder" tools/usr/ && rm -r "tools/${folder:?}"; fi
 done

@@ -43,6 +43,7 @@ play /dev/video10 -pix_fmt yuyv422
 (for ((last = 0; ; )); do read -r now <"$line" && ((now == last)) || echo $((last = now)); read -rt 0.2 <> <(:) || true; done) >/tmp/edges &
 eventually refused
 eventually status_has '"faults":[]'
+says 'line +3: +unnamed +"mien" +output' gpioinfo
 [[ ! -s /tmp/edges ]] || fail "the relay moved"
 
 step "One visit, one pulse"

@@ -96,12 +96,12 @@ cmp /etc/mien/mien.toml /tmp/mien.toml || fail "the config changed"
 says 'Enter for face' types secret locker alice
 
 step "Removing"
-dpkg --remove mien >/dev/null
+says 'Removing mien' apt remove --yes mien
 cmp /etc/pam.d/common-auth /tmp/common-auth || fail "PAM is not as it was"
 says '^Password: .*success' types secret locker alice
 [[ -f /var/lib/mien/people/alice.mien && ! -e /run/mien/mien.sock ]] || fail "removal left the wrong things"
 
 step "Purging"
-dpkg --purge mien >/dev/null
+says 'Purging configuration' apt purge --yes mien
 for path in /var/lib/mien /etc/mien /etc/credstore.encrypted/mien.key; do [[ ! -e $path ]] || fail "$path is left"; done
 step "Passed"
