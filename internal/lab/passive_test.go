@@ -109,13 +109,31 @@ func TestNoPhotoPasses(t *testing.T) {
 	}
 }
 
-// These two move a skin-coloured scrap over the mouth, as evenly as a lower lip.
-func TestAScrapIsNoLip(t *testing.T) {
-	pictures := fixture.Must(files.Media(fixture.Data(t, "eval/lfw"), fixture.Data(t, "eval/faces96")))
-	for _, number := range []int{398, 790} {
-		attack, victim, err := newLab().Stage(lab.Attacks{Pictures: pictures, Kinds: []spoof.Kind{spoof.Covered}, Seed: 31337}, number)
-		fixture.Check(err)
-		fixture.Equal(t, "the reason", fixture.Must(newLab().Attempt(attack, victim, liveness.New(api.Passive), func(api.Prompt) {})).Reason, api.NotLive)
+// Each of these comes closer to life than one attack in a thousand does.
+func TestTheMostLifelikePhotosFail(t *testing.T) {
+	for name, c := range map[string]struct {
+		folders string
+		kind    spoof.Kind
+		seed    uint64
+		numbers []int
+	}{
+		"a scrap that moves like a lip": {"eval/lfw eval/faces96", spoof.Covered, 31337, []int{398, 790}},
+		"smeared lips":                  {"eval/lfw eval/georgiatech eval/faces96", spoof.Waved, 6007, []int{793}},
+		"stripes across the lips":       {"eval/lfw eval/georgiatech eval/faces96", spoof.Flicker, 6007, []int{413}},
+		"a fade into a smile":           {"train/london", spoof.Swapped, 90, []int{154, 252, 272, 286}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			attacks := lab.Attacks{Kinds: []spoof.Kind{c.kind}, Seed: c.seed}
+			for folder := range strings.FieldsSeq(c.folders) {
+				attacks.Pictures = append(attacks.Pictures, fixture.Must(files.Media(fixture.Data(t, folder)))...)
+			}
+			for _, number := range c.numbers {
+				attack, victim, err := newLab().Stage(attacks, number)
+				fixture.Check(err)
+				fixture.Equal(t, "the reason", fixture.Must(newLab().Attempt(attack, victim, liveness.New(api.Passive), func(api.Prompt) {})).Reason, api.NotLive)
+			}
+		})
 	}
 }
 

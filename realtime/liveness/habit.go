@@ -9,6 +9,7 @@ type habit struct {
 	frames   int
 	symmetry float32 // summed
 	stir     float32 // likewise
+	noise    float32 // likewise
 	// jaw is its largest movement during an even change, in pixels.
 	jaw float64
 }
@@ -18,7 +19,7 @@ func (h *habit) observe(s stretch, f feature) {
 		return
 	}
 	symmetry := s.symmetry(f)
-	h.stir += s.stir()
+	h.stir, h.noise = h.stir+s.stir(), h.noise+s.noise
 	if h.frames, h.symmetry = h.frames+1, h.symmetry+symmetry; symmetry >= 0.75 {
 		h.jaw = max(h.jaw, math.Abs(s.warp.jaw()))
 	}
@@ -30,5 +31,6 @@ func (h *habit) even() bool { return h.frames == 0 || h.evenness() >= 0.7 }
 
 // speaks lets a wide jaw make up for lips that are a little uneven.
 func (h *habit) speaks() bool {
-	return h.even() && h.jaw >= 0.35 && h.evenness()+h.jaw/10 >= 0.835 && h.stir >= 0.0045*float32(h.frames)
+	stirred := h.stir >= max(0.0045*float32(h.frames), 45*h.noise) // compression's noise does not quite cancel
+	return h.even() && h.jaw >= 0.35 && h.evenness()+h.jaw/10 >= 0.835 && stirred
 }

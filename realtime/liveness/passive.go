@@ -14,10 +14,6 @@ const (
 	// changed, and for longer if something has crossed it.
 	afterDisturbance = 320 * time.Millisecond
 	afterInvasion    = 2 * time.Second
-	// A sign must be seen in this many frames, and then stay undisturbed: a hand
-	// that starts at the mouth soon reaches the skin.
-	signsNeeded = 2
-	probation   = 110 * time.Millisecond
 	// promptAfter is how long a face may stay still before it is asked to move.
 	promptAfter = time.Second
 )
@@ -31,15 +27,14 @@ type Passive struct {
 	reference  *reference
 	since      time.Time
 	history    []*texture // from the reference on, aligned with it
+	rigid      []*texture // likewise, but without bending
+	pace       pace
 	turn       turnSign
 	jitter     float32 // the noise between successive frames
 	lips, lids habit
 
 	trusted time.Time // from when on signs count
-	signs   float64
-	blinked bool // in one of the signs
-	signed  time.Time
-	witness *capture.Face // of the last sign
+	run     run
 	proof   *capture.Face // a witness that has served its probation
 }
 
@@ -48,7 +43,7 @@ func (p *Passive) Observe(o capture.Observation, claim *Claim) Status {
 	if o.Face == nil {
 		return Waiting
 	}
-	if p.reference == nil || o.Face.Track != p.track {
+	if p.pace.observe(o); p.reference == nil || o.Face.Track != p.track {
 		p.restart(o)
 	} else if p.proof == nil {
 		p.weigh(o)
@@ -81,11 +76,12 @@ func (p *Passive) restart(o capture.Observation) {
 
 func (p *Passive) renew(frame *texture, o capture.Observation) {
 	p.reference, p.since = &reference{texture: frame}, o.Time
-	p.history, p.turn = []*texture{frame}, turnSign{from: o.Face.Landmarks}
+	p.history, p.rigid = []*texture{frame}, []*texture{frame}
+	p.turn, p.pace.atReference = turnSign{from: o.Face.Landmarks}, p.pace.now
 }
 
 func (p *Passive) distrust(now time.Time, span time.Duration) {
-	if p.signs, p.blinked = 0, false; now.Add(span).After(p.trusted) {
+	if p.run = (run{}); now.Add(span).After(p.trusted) {
 		p.trusted = now.Add(span)
 	}
 }
@@ -93,8 +89,11 @@ func (p *Passive) distrust(now time.Time, span time.Duration) {
 func (p *Passive) weigh(o capture.Observation) {
 	frame := newTexture(o.Face.Crop)
 	c := p.reference.compare(frame)
-	s := stretch{c, p.history, p.drift(c)}
-	turning, turned := p.turn.observe(c, o.Face.Landmarks)
+	rigid := new(texture)
+	c.warp.rigid().apply(rigid, frame, c.texture)
+	p.rigid = append(p.rigid, rigid)
+	s := stretch{c, p.history, p.rigid, p.drift(c), float32(max(p.pace.now, p.pace.atReference))}
+	turning, turned := p.turn.observe(s, o.Face.Landmarks)
 	stale := o.Time.Sub(p.since) >= referenceAge
 	switch {
 	case turned:
@@ -115,14 +114,11 @@ func (p *Passive) weigh(o capture.Observation) {
 func (p *Passive) gather(s stretch, o capture.Observation) {
 	p.lips.observe(s, mouth)
 	p.lids.observe(s, eyes)
-	convinces := p.lips.speaks() || p.blinked && p.lids.even()
-	if convinces && p.signs >= signsNeeded && o.Time.Sub(p.signed) >= probation {
-		p.proof = p.witness
-	} else if sign, blink := s.sign(); sign > 0 && !o.Time.Before(p.trusted) {
-		if p.signs < signsNeeded {
-			p.signed, p.witness = o.Time, o.Face
-		}
-		p.signs, p.blinked = p.signs+sign, p.blinked || blink
+	if !o.Time.Before(p.trusted) {
+		p.run.observe(s, o)
+	}
+	if p.run.served(o.Time) && (p.run.spoke && p.lips.speaks() || p.run.blinked && p.lids.even()) {
+		p.proof = p.run.witness
 	}
 }
 

@@ -2,10 +2,7 @@ package liveness
 
 import (
 	"math"
-	"math/cmplx"
 	"slices"
-
-	"mien/capture"
 )
 
 // undisturbed reports whether all but the eyes and the mouth is as it was.
@@ -32,10 +29,17 @@ func (c comparison) gapes() bool {
 type stretch struct {
 	comparison
 	earlier []*texture // the reference first
+	// rigid holds those and the present one, moved in one piece with the upper face.
+	rigid []*texture
 	// drift is how much more the face differs from the reference than from one
 	// frame to the next. Another photo of one person differs everywhere.
 	drift float32
+	// pace is how fast the face travelled, at the reference or now, in eye distances a second.
+	pace float32
 }
+
+// garbled reports another picture in half of the face, or a photo that is tilted too fast to follow.
+func (c comparison) garbled() bool { return root(c.noise) > 0.027 || c.warp.strain() > 0.12 }
 
 // sign is the evidence in the last frame: 1 for a clear one, 0 for none.
 func (s stretch) sign() (weight float64, blink bool) {
@@ -44,9 +48,7 @@ func (s stretch) sign() (weight float64, blink bool) {
 	// A head that nods changes all over, but so does a swapped photo.
 	steady := s.drift < 2.2 && math.Abs(imag(s.warp.parallax())) < 1.6
 	switch {
-	case root(s.noise) > 0.027: // no camera's noise, but another picture in half of the face
-		return 0, false
-	case s.warp.strain() > 0.12: // no head, but a photo that is tilted too fast to follow
+	case s.garbled():
 		return 0, false
 	case steady && s.moves(eyes, 0.004):
 		return 1, true
@@ -61,9 +63,10 @@ func (s stretch) sign() (weight float64, blink bool) {
 // moves reports whether a feature is on the move, evenly, and through several states.
 func (s stretch) moves(f feature, novelty float32) bool {
 	const lag = 2
-	return len(s.earlier) > lag && s.movement(f) >= 0.05 && f.step(s.earlier[len(s.earlier)-lag], &s.aligned) >= 0.02 &&
-		s.symmetry(f) >= 0.68 &&
-		slices.ContainsFunc(s.earlier, func(earlier *texture) bool { return s.novelty(f, earlier) >= novelty })
+	// Stripes and smear change a photo's lips as evenly as speech does, though by little.
+	standsOut := s.movement(f) >= max(0.05, 25*s.stripes(), 0.06*s.pace)
+	return len(s.earlier) > lag && standsOut && f.step(s.earlier[len(s.earlier)-lag], &s.aligned) >= 0.02 &&
+		s.symmetry(f) >= 0.68 && s.passesStates(f, novelty)
 }
 
 // stir is how much the upper face has changed, as a share of its detail. It is
@@ -109,24 +112,6 @@ func (c comparison) symmetry(f feature) (best float32) {
 	return best
 }
 
-// novelty is how far the reference, an earlier frame and this one are three
-// different states of a feature. However two photos are cut, faded or slid
-// into each other, one of any three frames lies between the other two.
-func (c comparison) novelty(f feature, earlier *texture) float32 {
-	var beyond [3]float32
-	var energy, noise float32
-	for i := range f.pixels {
-		v := [3]float32{c.texture[i], earlier[i], c.aligned[i]}
-		for k := range v {
-			if p, q := v[k]-v[(k+1)%3], v[k]-v[(k+2)%3]; p*q > 0 {
-				beyond[k] += min(p*p, q*q)
-			}
-		}
-		energy, noise = energy+v[0]*v[0]+v[2]*v[2], noise+c.noise
-	}
-	return (slices.Min(beyond[:]) - noise/2) / (energy + 8*noise)
-}
-
 // handle is the strength of edges that lead away from the mouth, against that of
 // the lips. A pen or a finger that plays at being a lip has to be held somewhere.
 func (c comparison) handle() float32 {
@@ -134,40 +119,4 @@ func (c comparison) handle() float32 {
 	left, right, below := c.sum(flanks[0]), c.sum(flanks[1]), c.sum(chin)
 	edges := max((left.yy-left.xx)/left.pixels, (right.yy-right.xx)/right.pixels, (below.xx-below.yy)/below.pixels)
 	return edges / (lips.yy / lips.pixels)
-}
-
-// A turnSign follows the nose's parallax from one reference on.
-type turnSign struct {
-	from    capture.Landmarks // at the reference
-	last    complex128        // the parallax
-	longest float64           // its largest step
-	broken  bool
-	frames  int
-}
-
-// observe reports whether the head may be turning, and whether it surely has:
-// the nose has moved a good way against the face, by small steps and in one piece.
-func (t *turnSign) observe(c comparison, now capture.Landmarks) (turning, turned bool) {
-	parallax := c.warp.parallax()
-	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
-	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
-	// The further a head has turned, the more its glasses and its outline cross the skin.
-	leeway, smear := float32(max(1, across)), c.intrusion(nose)
-	t.broken = t.broken || c.fit() < 0.75 || smear > leeway || c.intrusion(skin) > 20*leeway
-	// A head turns about its neck, so its eyes travel a little way too. Those
-	// of a photo stay put, or fly about and smear.
-	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
-	further := func(yaw, way float64) bool {
-		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= way
-	}
-	// A waved photo smears the nose. The less it is smeared, the less the landmarks' noisy yaw counts.
-	shakes := across >= 1 && (further(0.05, 0.04) && smear < 0.65*leeway || further(0.035, 0.2) && smear < 0.4)
-	// Half a turn will do if the jaw is at work too.
-	speaks := across >= max(0.5, down/2) && further(0.02, 0.02) && c.gapes()
-	// A smile lifts the nose as well.
-	nods := down >= 2.2 && imag(travel)*imag(parallax)/down >= 0.05 && c.movement(mouth) < 0.1 && c.undisturbed()
-	if (shakes || speaks || nods) && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {
-		t.frames++
-	}
-	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
 }

@@ -1,8 +1,10 @@
 package liveness
 
 import (
+	"image"
 	"math"
 
+	"mien/capture"
 	"mien/solver/vec"
 )
 
@@ -17,6 +19,7 @@ const (
 	noseTerm = terms - 1
 	// Of the face, in pixels.
 	halfWidth, halfHeight = 26, 30
+	middleRow             = 34
 )
 
 // basis holds each term's value at each pixel.
@@ -24,7 +27,7 @@ var basis = func() vec.Matrix {
 	m := vec.NewMatrix(terms, width*height)
 	for i := range m.Cols {
 		column, row := float64(i%width), float64(i/width)
-		x, y := (column-midline)/halfWidth, (row-34)/halfHeight
+		x, y := (column-midline)/halfWidth, (row-middleRow)/halfHeight
 		nose := math.Exp(-square((column-midline)/6)/2 - square((row-32)/6.5)/2)
 		for term, value := range [terms]float64{1, x, y, x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y, nose} {
 			m.Row(term)[i] = float32(value)
@@ -50,6 +53,28 @@ func (w *warp) apply(dst, src, fallback *texture) {
 	}
 }
 
+// at is how far a pixel moves, the nose's own movement aside.
+func (w *warp) at(column, row int) (shift complex128) {
+	for term := range noseTerm {
+		value := basis.Row(term)[row*width+column]
+		shift += complex128(complex(w.across[term]*value, w.down[term]*value))
+	}
+	return shift
+}
+
+// rigid returns the shift, turn and zoom that come closest to the warp in the upper face.
+func (w *warp) rigid() *warp {
+	var places, shifts capture.Landmarks
+	for i, p := range [...]image.Point{{19, 16}, {44, 16}, {32, 24}, {19, 33}, {44, 33}} {
+		places[i], shifts[i] = complex(float64(p.X)-midline, float64(p.Y)-middleRow), w.at(p.X, p.Y)
+	}
+	fit, rigid := places.Onto(shifts), new(warp)
+	for term, shift := range [...]complex128{fit.Shift, fit.Turn * halfWidth, fit.Turn * halfHeight * 1i} {
+		rigid.across[term], rigid.down[term] = float32(real(shift)), float32(imag(shift))
+	}
+	return rigid
+}
+
 // parallax is how far the nose has moved against the face, in pixels.
 func (w *warp) parallax() complex128 {
 	return complex(float64(w.across[noseTerm]), float64(w.down[noseTerm]))
@@ -58,13 +83,8 @@ func (w *warp) parallax() complex128 {
 // jaw is how far the chin has dropped against the line through brow and nose, in pixels.
 func (w *warp) jaw() float64 {
 	const brow, nose, chin = 16, 36, 62
-	drop := func(row int) (pixels float32) {
-		for term := range noseTerm {
-			pixels += w.down[term] * basis.Row(term)[row*width+width/2]
-		}
-		return pixels
-	}
-	return float64(drop(chin) - drop(nose) - (drop(nose)-drop(brow))*(chin-nose)/(nose-brow))
+	drop := func(row int) float64 { return imag(w.at(width/2, row)) }
+	return drop(chin) - drop(nose) - (drop(nose)-drop(brow))*(chin-nose)/(nose-brow)
 }
 
 // strain is how far the warp squeezes or shears the face, as a share of its size.

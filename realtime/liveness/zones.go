@@ -53,11 +53,13 @@ var (
 type feature struct {
 	sides [2]zone
 	area  image.Rectangle
+	// variety is the novelty that a living one reaches, and a pair of photos does not.
+	variety float32
 }
 
 var (
-	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58)}
-	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21)}
+	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58), 0.0135}
+	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21), 0.0045}
 	// upperFace is out of the lips' reach.
 	upperFace = feature{area: image.Rect(12, 12, 52, 36)}
 )
