@@ -34,7 +34,8 @@ func thumbnail(t *testing.T, picture string) string {
 func TestSoakKilledAtRandom(t *testing.T) {
 	t.Parallel()
 	d, picture, rng := startDaemon(t, ""), thumbnail(t, astronaut), fixture.Rand(9)
-	client, revisions, acknowledged := api.NewClient(d.socket()), map[string]int{}, 0
+	client, revisions, acknowledged := api.NewClient(d.socket()), map[string]int{"p0": 1}, 0
+	d.enroll("p0", picture) // on a busy machine, every kill of the short form may come too early
 	for range size(200, 5) {
 		running := d.command.Process
 		time.AfterFunc(time.Duration(rng.IntN(400))*time.Millisecond, func() { _ = running.Kill() })
