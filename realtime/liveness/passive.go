@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// A reference serves this long. Slow movements need that to show.
+	// A reference serves this long. Slow movements need that to show, and a turn gets twice as long.
 	referenceAge = time.Second
 	// Eyes and mouth prove nothing for a while after the rest of the face has
 	// changed, and for longer if something has crossed it.
@@ -94,7 +94,8 @@ func (p *Passive) weigh(o capture.Observation) {
 	p.rigid = append(p.rigid, rigid)
 	s := stretch{c, p.history, p.rigid, p.drift(c), float32(max(p.pace.now, p.pace.atReference))}
 	turning, turned := p.turn.observe(s, o.Face.Landmarks)
-	stale := o.Time.Sub(p.since) >= referenceAge
+	age := o.Time.Sub(p.since)
+	stale := age >= referenceAge && !turning || age >= 2*referenceAge
 	switch {
 	case turned:
 		p.proof = o.Face
