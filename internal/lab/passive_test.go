@@ -112,7 +112,7 @@ func TestNoPhotoPasses(t *testing.T) {
 // Each of these comes closer to life than one attack in a thousand does.
 func TestTheMostLifelikePhotosFail(t *testing.T) {
 	for name, c := range map[string]struct {
-		folders string
+		sources string
 		kind    spoof.Kind
 		seed    uint64
 		numbers []int
@@ -120,13 +120,14 @@ func TestTheMostLifelikePhotosFail(t *testing.T) {
 		"a scrap that moves like a lip": {"eval/lfw eval/faces96", spoof.Covered, 31337, []int{398, 790}},
 		"smeared lips":                  {"eval/lfw eval/georgiatech eval/faces96", spoof.Waved, 6007, []int{793}},
 		"stripes across the lips":       {"eval/lfw eval/georgiatech eval/faces96", spoof.Flicker, 6007, []int{413}},
+		"a tilt that loses the chin":    {"eval/lfw/Kate_Winslet/Kate_Winslet_0002.jpg", spoof.Tilted, 8111, []int{626}},
 		"a fade into a smile":           {"train/london", spoof.Swapped, 90, []int{154, 252, 272, 286}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			attacks := lab.Attacks{Kinds: []spoof.Kind{c.kind}, Seed: c.seed}
-			for folder := range strings.FieldsSeq(c.folders) {
-				attacks.Pictures = append(attacks.Pictures, fixture.Must(files.Media(fixture.Data(t, folder)))...)
+			for source := range strings.FieldsSeq(c.sources) {
+				attacks.Pictures = append(attacks.Pictures, fixture.Must(files.Media(fixture.Data(t, source)))...)
 			}
 			for _, number := range c.numbers {
 				attack, victim, err := newLab().Stage(attacks, number)

@@ -7,7 +7,8 @@ import (
 
 // undisturbed reports whether all but the eyes and the mouth is as it was.
 func (c comparison) undisturbed() bool {
-	return c.intrusion(skin) < 3 && c.intrusion(nose) < 1 && c.intrusion(chin) < 3.5 && c.change(skin) < 0.02 && !c.foreign()
+	return c.intrusion(skin) < 3 && c.intrusion(nose) < 1 && c.intrusion(chin) < 3.5 && c.change(skin) < 0.02 &&
+		c.warp.strain() < 0.1 && !c.foreign()
 }
 
 // invaded reports whether something other than the face has clearly been at work.
@@ -65,8 +66,8 @@ func (s stretch) moves(f feature, novelty float32) bool {
 	const lag = 2
 	// Stripes and smear change a photo's lips as evenly as speech does, though by little.
 	standsOut := s.movement(f) >= max(0.05, 25*s.stripes(), 0.06*s.pace)
-	return len(s.earlier) > lag && standsOut && f.step(s.earlier[len(s.earlier)-lag], &s.aligned) >= 0.02 &&
-		s.symmetry(f) >= 0.68 && s.passesStates(f, novelty)
+	return len(s.earlier) > lag && standsOut && f.step(s.earlier[len(s.earlier)-lag], &s.aligned, 0) >= 0.02 &&
+		s.symmetry(f) >= 0.68 && s.reshaped(f) && s.passesStates(f, novelty)
 }
 
 // stir is how much the upper face has changed, as a share of its detail. It is
@@ -88,11 +89,24 @@ func (c comparison) movement(f feature) float32 {
 	return min(c.change(f.sides[0]), c.change(f.sides[1]))
 }
 
-// step is how much a feature differs between two frames, as a share of its detail.
-func (f feature) step(a, b *texture) float32 {
+// reshaped reports whether a feature has done more than slip up or down, as it
+// does where the warp has lost a tilting photo's chin.
+func (c comparison) reshaped(f feature) bool {
+	unmoved := f.step(c.texture, &c.aligned, 0)
+	for slip := float32(-3); slip <= 3; slip += 0.5 {
+		if f.step(c.texture, &c.aligned, slip) < unmoved*0.4 {
+			return false
+		}
+	}
+	return true
+}
+
+// step is how much a feature differs between two frames, as a share of its detail. The second is read lower by slip.
+func (f feature) step(a, b *texture, slip float32) float32 {
 	var difference, energy float32
 	for i := range f.pixels {
-		difference, energy = difference+square(a[i]-b[i]), energy+square(a[i])+square(b[i])
+		value, _ := b.at(float32(i%width), float32(i/width)+slip)
+		difference, energy = difference+square(a[i]-value), energy+square(a[i])+square(value)
 	}
 	return difference / (energy + 1e-9)
 }
