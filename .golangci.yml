@@ -35,55 +35,55 @@ linters:
     depguard:
       rules:
         opencv:
-          files: ["!$test", "!**/cmd/miend/**", "!**/cmd/mien-lab/**", "!**/capture/camera/**", "!**/capture/face/**", "!**/internal/opencv/**"]
+          files: ["!$test", "!**/cmd/miend/**", "!**/cmd/mien-lab/**", "!**/capture/camera/**", "!**/capture/face/**", "!**/internal/support/opencv/**"]
           deny:
             - {pkg: mien/capture/camera, desc: only miend and mien-lab link OpenCV}
             - {pkg: mien/capture/face, desc: only miend and mien-lab link OpenCV}
-            - {pkg: mien/internal/opencv, desc: only miend and mien-lab link OpenCV}
+            - {pkg: mien/internal/support/opencv, desc: only miend and mien-lab link OpenCV}
             - {pkg: gocv.io, desc: only miend and mien-lab link OpenCV}
         fixture:
           files: ["!$test"]
           deny:
-            - {pkg: mien/internal/fixture, desc: it is for tests}
+            - {pkg: mien/internal/dev/fixture, desc: it is for tests}
         client:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/internal/api, mien/internal/cli, mien/internal/doctor, mien/internal/files]
+          allow: [mien/api, mien/internal/support/cli, mien/internal/service/doctor, mien/internal/support/files]
         services:
           files: ["**/internal/{door,fleet,metrics,web}/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/internal/daemon, mien/enroll, mien/capture, mien/config, mien/internal/api, mien/internal/files, mien/internal/parallel]
+          allow: [mien/internal/service/daemon, mien/enroll, mien/capture, mien/config, mien/api, mien/internal/support/files, mien/internal/support/parallel]
         daemon:
           files: ["**/internal/{daemon,doctor,login}/**", "!$test"]
           list-mode: lax
           deny: *mien
           allow:
-            [mien/internal/doctor, mien/internal/login, mien/realtime, mien/enroll, mien/capture, mien/config,
-             mien/internal/api, mien/internal/files, mien/internal/parallel, mien/internal/watch]
+            [mien/internal/service/doctor, mien/internal/service/login, mien/realtime, mien/enroll, mien/capture, mien/config,
+             mien/api, mien/internal/support/files, mien/internal/support/parallel, mien/internal/support/watch]
         lab:
           files: ["**/internal/{lab,spoof}/**", "!$test"]
           list-mode: lax
           deny: *mien
           allow:
-            [mien/internal/spoof, mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config,
-             mien/internal/api, mien/internal/files, mien/internal/parallel]
+            [mien/internal/lab/spoof, mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config,
+             mien/api, mien/internal/support/files, mien/internal/support/parallel]
         realtime:
           files: ["**/realtime/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config, mien/internal/api, mien/internal/parallel]
+          allow: [mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support/parallel]
         enroll:
           files: ["**/enroll/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/enroll, mien/capture, mien/solver, mien/config, mien/internal/api, mien/internal/files, mien/internal/parallel]
+          allow: [mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support/files, mien/internal/support/parallel]
         capture:
           files: ["**/capture/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/capture, mien/solver, mien/config, mien/internal/opencv, mien/internal/files, mien/internal/parallel]
+          allow: [mien/capture, mien/solver, mien/config, mien/internal/support/opencv, mien/internal/support/files, mien/internal/support/parallel]
         solver:
           files: ["**/solver/**", "!$test"]
           list-mode: lax
@@ -99,7 +99,7 @@ linters:
           files: ["**/config/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/internal/api, mien/internal/files]
+          allow: [mien/api, mien/internal/support/files]
         bottom:
-          files: ["**/internal/api/**", "**/internal/files/**", "**/internal/parallel/**", "**/internal/watch/**", "**/systemd/**", "!$test"]
+          files: ["**/api/**", "**/internal/support/files/**", "**/internal/support/parallel/**", "**/internal/support/watch/**", "**/systemd/**", "!$test"]
           deny: *mien

@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 NATS := build/nats/usr/sbin/nats-server
-SCRIPTS := internal/scripts
-LDFLAGS := -X mien/internal/api.Version=$(VERSION)
+SCRIPTS := internal/dev/scripts
+LDFLAGS := -X mien/api.Version=$(VERSION)
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
@@ -55,7 +55,7 @@ test: setup all samples $(NATS)
 # Faults, load and fuzzing at full length. make test runs their short form.
 soak: setup all samples
 	go build -race -o build/race/ ./cmd/miend
-	MIEN_SOAK=1 go test -count=1 -timeout 40m -parallel 1 -v -run Soak ./internal/e2e
+	MIEN_SOAK=1 go test -count=1 -timeout 40m -parallel 1 -v -run Soak ./internal/dev/e2e
 	@$(SCRIPTS)/fuzz.sh build 30
 
 # Installed, it would listen on the network.
@@ -63,12 +63,12 @@ $(NATS):
 	@$(SCRIPTS)/unpack.sh build/nats nats-server
 
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.
-VM_TESTS ?= $(wildcard internal/vm/tests/*.sh)
+VM_TESTS ?= $(wildcard internal/dev/vm/tests/*.sh)
 
 test-vm: deb samples
 	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus libpam-systemd pamtester
-	@internal/vm/prepare.sh build/vm
-	@set -e; for script in $(VM_TESTS); do internal/vm/run.sh build/vm $$script; done
+	@internal/dev/vm/prepare.sh build/vm
+	@set -e; for script in $(VM_TESTS); do internal/dev/vm/run.sh build/vm $$script; done
 
 # The packages that need no OpenCV, even in their tests.
 PURE_GO = $(shell go list ./... | grep -Ev '/(camera|face|opencv|miend|mien-lab|lab|e2e)$$')

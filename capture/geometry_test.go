@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func samePoint(t *testing.T, what string, got, want capture.Point) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func nextFrame(source capture.Source) int {

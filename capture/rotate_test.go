@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func TestRotateTurnsClockwise(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 // DefaultPath is read if it exists and no other file is named.

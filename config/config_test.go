@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"mien/config"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func parse(text string) (config.Config, error) { return config.Parse("mien.toml", []byte(text)) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 // A Door watches its camera all the time, and opens for those whom a rule allows.

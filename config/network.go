@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // TLS names the PEM files of one end of a connection.

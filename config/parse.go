@@ -13,7 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 const maxFileSize = 1 << 20

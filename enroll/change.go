@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"mien/enroll/background"
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // ErrConflict wraps every refusal that is due to who is enrolled already.
@@ -26,7 +26,7 @@ type Enrolment struct {
 	By string
 	// Force allows a face that is enrolled under another name.
 	Force bool
-	Amendment
+	Update
 }
 
 // NewRecord returns the record of a new person, as yet without templates.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"mien/enroll/background"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 // Whatever opens as a record, sealed or from a backup, can be listed, merged and matched against.

@@ -12,8 +12,8 @@ import (
 
 	"mien/capture"
 	"mien/enroll/background"
-	"mien/internal/files"
-	"mien/internal/parallel"
+	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 )
 
 // A Gallery is the folder of records, and the roster that mirrors it. It is

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func TestEnrollingAgainAdds(t *testing.T) {
@@ -16,7 +16,7 @@ func TestEnrollingAgainAdds(t *testing.T) {
 	fixture.Equal(t, "id", second.ID, first.ID)
 	fixture.Equal(t, "revision and faces", []int{second.Revision, second.Samples}, []int{2, 4})
 	for round := range 2 {
-		fixture.Check(s.try(Enrolment{Name: "alice", Samples: fixture.Must(sitting(alice, 20*round, 12).Samples(testEmbedder))}))
+		fixture.Check(s.try(Enrolment{Name: "alice", Samples: fixture.Must(collector(alice, 20*round, 12).Samples(testEmbedder))}))
 	}
 	fixture.Equal(t, "faces at the limit", s.Roster().Find("alice").Samples, maxSamples)
 }
@@ -42,12 +42,12 @@ func TestOneFaceUnderTwoNamesNeedsForce(t *testing.T) {
 }
 
 func TestSittingRefusesWithAdvice(t *testing.T) {
-	two := sitting(alice, 0, 8)
+	two := collector(alice, 0, 8)
 	two.Observe(fixture.Seen(bob, 8))
-	dark, empty := new(Sitting), new(Sitting)
+	dark, empty := new(Collector), new(Collector)
 	dark.Observe(capture.Observation{})
 	empty.Observe(capture.Observation{Brightness: 128})
-	for advice, s := range map[string]*Sitting{"different people": two, "more light": dark, "no face": empty, "too briefly": sitting(alice, 0, 1)} {
+	for advice, s := range map[string]*Collector{"different people": two, "more light": dark, "no face": empty, "too briefly": collector(alice, 0, 1)} {
 		_, err := s.Samples(testEmbedder)
 		wantError(t, err, ErrUnusable, advice)
 	}

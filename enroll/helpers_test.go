@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mien/enroll/background"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 // The people of fixture.Crop.
@@ -30,8 +30,8 @@ func openSite(dir string) site {
 	return site{fixture.Must(OpenGallery(dir, vault, testEmbedder)), dir}
 }
 
-func sitting(person, firstTake, takes int) *Sitting {
-	s := new(Sitting)
+func collector(person, firstTake, takes int) *Collector {
+	s := new(Collector)
 	for take := range takes {
 		s.Observe(fixture.Seen(person, firstTake+take))
 	}
@@ -39,7 +39,7 @@ func sitting(person, firstTake, takes int) *Sitting {
 }
 
 func enrolment(name string, person int) Enrolment {
-	return Enrolment{Name: name, By: "root", Samples: fixture.Must(sitting(person, 0, 2).Samples(testEmbedder))}
+	return Enrolment{Name: name, By: "root", Samples: fixture.Must(collector(person, 0, 2).Samples(testEmbedder))}
 }
 
 func (s site) try(e Enrolment) error {

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"mien/internal/files"
-	"mien/internal/parallel"
+	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 )
 
 // An index saves the roster, so that a start need not read every record. It is

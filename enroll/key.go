@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // OpenVault uses the key in a file. It makes a missing one, unless the state

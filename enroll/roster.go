@@ -8,7 +8,7 @@ import (
 
 	"mien/capture"
 	"mien/enroll/background"
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // An Entry is what stays in memory of a record file.

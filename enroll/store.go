@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // PeopleDir is the folder of records, within the state folder.

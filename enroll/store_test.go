@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func TestRecordsAndIndexAreEncryptedAndPrivate(t *testing.T) {

@@ -18,11 +18,7 @@ type Models struct {
 
 // A Profile is a record made ready for matching.
 type Profile struct {
-	Name string
-	Details
-	Samples     int
-	Faces       Digest
-	Embedding   capture.Embedding
+	Entry
 	Atoms       *l1.Dictionary
 	Coordinates vec.Matrix
 }
@@ -41,7 +37,7 @@ func (m Models) Profile(name string, r *Record) (*Profile, error) {
 		vec.Normalize(atom)
 		atoms.Append(atom)
 	}
-	return &Profile{name, r.Details, len(r.Samples), r.digest(), meanEmbedding(r.Samples), l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
+	return &Profile{*NewEntry(name, r), l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
 }
 
 // refresh rebuilds whatever in r was made with other models.

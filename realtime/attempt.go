@@ -3,9 +3,9 @@ package realtime
 import (
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/enroll"
-	"mien/internal/api"
 	"mien/realtime/liveness"
 )
 

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"math"
 
+	"mien/api"
 	"mien/capture"
 	"mien/config"
-	"mien/internal/api"
 	"mien/solver/score"
 )
 

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

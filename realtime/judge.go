@@ -3,10 +3,10 @@ package realtime
 import (
 	"math"
 
+	"mien/api"
 	"mien/capture"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/api"
 	"mien/solver/l1"
 )
 

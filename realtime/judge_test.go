@@ -8,18 +8,18 @@ import (
 	"mien/config"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/realtime"
 )
 
 var models = enroll.Models{Embedder: fixture.Embedder("tiles"), Background: background.Default()}
 
 func profile(person int) *enroll.Profile {
-	var sitting enroll.Sitting
+	var collector enroll.Collector
 	for take := range 4 {
-		sitting.Observe(fixture.Seen(person, take))
+		collector.Observe(fixture.Seen(person, take))
 	}
-	return fixture.Must(models.Profile(fmt.Sprint("p", person), models.NewRecord(fixture.Must(sitting.Samples(models.Embedder)))))
+	return fixture.Must(models.Profile(fmt.Sprint("p", person), models.NewRecord(fixture.Must(collector.Samples(models.Embedder)))))
 }
 
 // court returns a judge who looks at a picture of a person, among the given people.

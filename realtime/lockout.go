@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"mien/internal/api"
-	"mien/internal/fixture"
+	"mien/api"
+	"mien/internal/dev/fixture"
 	"mien/realtime"
 )
 

@@ -8,7 +8,7 @@ import (
 	"mien/capture"
 	"mien/capture/dct"
 	"mien/enroll/background"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/gmm"
 	"mien/solver/vec"
 )

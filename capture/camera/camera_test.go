@@ -19,7 +19,7 @@ import (
 
 	"mien/capture"
 	"mien/config"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func TestMistypedURLIsNotQuoted(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"mien/capture"
-	"mien/internal/opencv"
+	"mien/internal/support/opencv"
 )
 
 // EncodeJPEG encodes a frame for a screen.

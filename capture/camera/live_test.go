@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 // A buffered feed takes frames on time, and holds them back during a pause that begins after a second.

@@ -10,7 +10,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"mien/capture"
-	"mien/internal/opencv"
+	"mien/internal/support/opencv"
 )
 
 // OpenCV takes these settings only from the environment.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mien/capture"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 // pattern is the picture on which dlib 20.0.1 gave the expected values.

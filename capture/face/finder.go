@@ -9,7 +9,7 @@ import (
 
 	"mien/capture"
 	"mien/capture/dlib"
-	"mien/internal/opencv"
+	"mien/internal/support/opencv"
 )
 
 // minEyeDistance, in pixels, is the smallest face worth following.

@@ -11,7 +11,7 @@ import (
 
 	"mien/capture"
 	"mien/capture/dlib"
-	"mien/internal/opencv"
+	"mien/internal/support/opencv"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"mien/capture"
 	"mien/capture/camera"
 	"mien/capture/face"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func track(sample string) (frames, withFace int) {

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"testing"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 func mode(format string, width, height int, rate float64) Mode {

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"mien/config"
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // ErrNoCamera is the fault of the automatic source on a machine without one.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"mien/config"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 var (

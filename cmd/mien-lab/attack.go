@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 
-	"mien/internal/api"
-	"mien/internal/files"
+	"mien/api"
 	"mien/internal/lab"
-	"mien/internal/spoof"
+	"mien/internal/lab/spoof"
+	"mien/internal/support/files"
 )
 
 type attackCommand struct {

@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"mien/internal/bench"
 	"mien/internal/lab"
+	"mien/internal/lab/bench"
 )
 
 type benchCommand struct {

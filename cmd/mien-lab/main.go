@@ -15,10 +15,10 @@ import (
 	"mien/capture/face"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/bench"
-	"mien/internal/cli"
 	"mien/internal/lab"
-	"mien/internal/spoof"
+	"mien/internal/lab/bench"
+	"mien/internal/lab/spoof"
+	"mien/internal/support/cli"
 )
 
 type commandLine struct {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 type attemptFlags struct {
@@ -26,7 +26,7 @@ func (*verifyCommand) Help() string {
 }
 
 func (c *verifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return c.attempt(ctx, client.Verify, api.Attempt{Name: c.Name, Door: c.Door}, out)
+	return c.attempt(ctx, client.Verify, api.AttemptRequest{Name: c.Name, Door: c.Door}, out)
 }
 
 type identifyCommand struct {
@@ -34,16 +34,16 @@ type identifyCommand struct {
 }
 
 func (c *identifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return c.attempt(ctx, client.Identify, api.Attempt{}, out)
+	return c.attempt(ctx, client.Identify, api.AttemptRequest{}, out)
 }
 
-func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api.Attempt, ...string) (api.Verdict, error), request api.Attempt, out *console) error {
+func (f attemptFlags) attempt(ctx context.Context, ask func(context.Context, api.AttemptRequest, ...string) (api.Verdict, error), request api.AttemptRequest, out *console) error {
 	files, err := f.files()
 	if err != nil {
 		return err
 	}
 	request.Camera, request.Liveness, request.SkipLiveness = f.Camera, f.Liveness, f.SkipLiveness
-	if err := new(request).Settle(len(files) > 0); err != nil {
+	if err := new(request).Normalize(len(files) > 0); err != nil {
 		return err
 	}
 	verdict, err := ask(ctx, request, files...)

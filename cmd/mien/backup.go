@@ -15,8 +15,8 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/term"
 
-	"mien/internal/api"
-	"mien/internal/files"
+	"mien/api"
+	"mien/internal/support/files"
 )
 
 type archiveFlags struct {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/term"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 // A console prints results to standard output, and guidance to standard error.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"mien/internal/api"
-	"mien/internal/doctor"
+	"mien/api"
+	"mien/internal/service/doctor"
 )
 
 type doctorCommand struct {
@@ -22,8 +22,8 @@ func (c *doctorCommand) Run(ctx context.Context, client *api.Client, out *consol
 	err := out.print(report, func(w io.Writer) {
 		for _, finding := range report {
 			fmt.Fprintf(w, "%s\t%s\t%s\n", finding.Grade, finding.Subject, finding.Text)
-			if finding.Mend != "" {
-				fmt.Fprintf(w, "\t\t-> %s\n", finding.Mend)
+			if finding.Remedy != "" {
+				fmt.Fprintf(w, "\t\t-> %s\n", finding.Remedy)
 			}
 		}
 	})

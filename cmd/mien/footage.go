@@ -1,8 +1,8 @@
 package main
 
 import (
-	"mien/internal/api"
-	"mien/internal/files"
+	"mien/api"
+	"mien/internal/support/files"
 )
 
 // footageFlags say where the frames come from.

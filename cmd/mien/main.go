@@ -10,8 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"mien/internal/api"
-	"mien/internal/cli"
+	"mien/api"
+	"mien/internal/support/cli"
 )
 
 type commandLine struct {

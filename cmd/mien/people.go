@@ -10,24 +10,24 @@ import (
 	"os/user"
 	"strings"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 type enrollCommand struct {
-	Name          string `arg:"" optional:"" help:"Whose face it is (default: the account that called sudo, with --login)."`
-	footageFlags  `embed:""`
-	Force         bool `help:"Enrol the face even if it is enrolled under another name."`
-	Login         bool `help:"Let the face log in to this machine's account of that name. For root."`
-	standingFlags `embed:""`
+	Name           string `arg:"" optional:"" help:"Whose face it is (default: the account that called sudo, with --login)."`
+	footageFlags   `embed:""`
+	Force          bool `help:"Enrol the face even if it is enrolled under another name."`
+	Login          bool `help:"Let the face log in to this machine's account of that name. For root."`
+	attributeFlags `embed:""`
 }
 
-type standingFlags struct {
+type attributeFlags struct {
 	Groups  *string `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
 	Expires string  `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
 }
 
-func (f standingFlags) standing() api.Standing {
-	s := api.Standing{Expires: f.Expires}
+func (f attributeFlags) attributes() api.Attributes {
+	s := api.Attributes{Expires: f.Expires}
 	if f.Groups != nil {
 		s.Groups = []string{}
 		for group := range strings.FieldsFuncSeq(*f.Groups, func(r rune) bool { return r == ',' }) {
@@ -50,7 +50,7 @@ func (c *enrollCommand) Run(ctx context.Context, client *api.Client, out *consol
 	if err != nil {
 		return err
 	}
-	request := api.Enrolment{Name: name, Camera: c.Camera, Force: c.Force, Login: c.Login || c.Name == "", Standing: c.standing()}
+	request := api.EnrollRequest{Name: name, Camera: c.Camera, Force: c.Force, Login: c.Login || c.Name == "", Attributes: c.attributes()}
 	person, err := client.Enroll(ctx, request, files...)
 	if err != nil {
 		return err
@@ -99,17 +99,17 @@ func (*listCommand) Run(ctx context.Context, client *api.Client, out *console) e
 }
 
 type setCommand struct {
-	Name          string `arg:"" help:"Whom to change."`
-	standingFlags `embed:""`
-	NoLogin       bool `help:"Take the right to log in away."`
+	Name           string `arg:"" help:"Whom to change."`
+	attributeFlags `embed:""`
+	NoLogin        bool `help:"Take the right to log in away."`
 }
 
 func (c *setCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	person, err := client.Amend(ctx, c.Name, api.Amendment{Standing: c.standing(), EndLogin: c.NoLogin})
+	person, err := client.Update(ctx, c.Name, api.UpdateRequest{Attributes: c.attributes(), EndLogin: c.NoLogin})
 	if err != nil {
 		return err
 	}
-	return out.print(person, func(w io.Writer) { fmt.Fprintf(w, "%s (%s)\n", person.Name, person.Standing()) })
+	return out.print(person, func(w io.Writer) { fmt.Fprintf(w, "%s (%s)\n", person.Name, person.Summary()) })
 }
 
 type removeCommand struct {

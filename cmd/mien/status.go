@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 type statusCommand struct{}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 type unlockCommand struct {

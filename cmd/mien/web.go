@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"mien/internal/api"
+	"mien/api"
 )
 
 type webCommand struct {
@@ -20,7 +20,7 @@ func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) 
 	role := api.Admin
 	switch {
 	case c.Revoke:
-		if err := client.Revoke(ctx); err != nil {
+		if err := client.RevokeLinks(ctx); err != nil {
 			return err
 		}
 		return out.print(struct{}{}, func(w io.Writer) { fmt.Fprintln(w, "everybody is signed out") })
@@ -29,7 +29,7 @@ func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) 
 	case c.Metrics:
 		role = api.Monitor
 	}
-	link, err := client.Invite(ctx, role)
+	link, err := client.NewLink(ctx, role)
 	if err != nil {
 		return err
 	}

@@ -13,18 +13,18 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"mien/api"
 	"mien/capture"
 	"mien/capture/camera"
 	"mien/capture/face"
 	"mien/config"
-	"mien/internal/api"
-	"mien/internal/cli"
-	"mien/internal/daemon"
-	"mien/internal/door"
-	"mien/internal/fleet"
-	"mien/internal/metrics"
-	"mien/internal/server"
-	"mien/internal/web"
+	"mien/internal/service/daemon"
+	"mien/internal/service/door"
+	"mien/internal/service/fleet"
+	"mien/internal/service/metrics"
+	"mien/internal/service/server"
+	"mien/internal/service/web"
+	"mien/internal/support/cli"
 	"mien/systemd"
 )
 

@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
-	"mien/internal/api"
-	"mien/internal/daemon"
-	"mien/internal/parallel"
-	"mien/internal/server"
+	"mien/api"
+	"mien/internal/service/daemon"
+	"mien/internal/service/server"
+	"mien/internal/support/parallel"
 	"mien/systemd"
 )
 

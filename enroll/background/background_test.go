@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/vec"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"mien/capture"
 	"mien/capture/dct"
-	"mien/internal/files"
+	"mien/internal/support/files"
 	"mien/solver/eigenface"
 	"mien/solver/gmm"
 	"mien/solver/jfa"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 )
 
 // The model is too large to be the input itself, so that is a splice into it, under a checksum that fits.

@@ -7,7 +7,7 @@ import (
 
 	"mien/capture"
 	"mien/capture/dct"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/solver/eigenface"
 	"mien/solver/gmm"
 	"mien/solver/jfa"

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/config"
 	"mien/enroll"
-	"mien/internal/api"
-	"mien/internal/parallel"
-	"mien/internal/spoof"
+	"mien/internal/lab/spoof"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/realtime/liveness"
 )
@@ -99,11 +99,11 @@ func (l *Lab) victim(path string) (photo *spoof.Photo, profile *enroll.Profile, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var sitting enroll.Sitting
+	var collector enroll.Collector
 	err = l.Vision.WithTracker(func(tracker capture.Tracker) error {
 		frame.Still = true
 		o := tracker.Observe(frame)
-		if sitting.Observe(o); o.Face != nil {
+		if collector.Observe(o); o.Face != nil {
 			photo = spoof.NewPhoto(&frame.Image, o.Face.Landmarks)
 		}
 		return nil
@@ -111,7 +111,7 @@ func (l *Lab) victim(path string) (photo *spoof.Photo, profile *enroll.Profile, 
 	if err != nil {
 		return nil, nil, err
 	}
-	profile, _, err = l.Enrol(path, &sitting)
+	profile, _, err = l.Enrol(path, &collector)
 	return photo, profile, err
 }
 

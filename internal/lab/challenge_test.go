@@ -8,15 +8,15 @@ import (
 	"testing"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/capture/camera"
 	"mien/capture/face"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/api"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/internal/lab"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime/liveness"
 )
 
@@ -30,9 +30,9 @@ var newLab = sync.OnceValue(func() *lab.Lab {
 })
 
 func enrolled(path string) *enroll.Profile {
-	var sitting enroll.Sitting
-	fixture.Check(newLab().Vision.WatchFile(path, func(o capture.Observation) bool { sitting.Observe(o); return true }))
-	profile, _, err := newLab().Enrol("owner", &sitting)
+	var collector enroll.Collector
+	fixture.Check(newLab().Vision.WatchFile(path, func(o capture.Observation) bool { collector.Observe(o); return true }))
+	profile, _, err := newLab().Enrol("owner", &collector)
 	return fixture.Must(profile, err)
 }
 

@@ -7,8 +7,8 @@ import (
 	"mien/capture"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/files"
-	"mien/internal/parallel"
+	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 )
 
 // People finds the faces to train on. A person is any folder, at or below the

@@ -3,12 +3,12 @@ package lab
 import (
 	"path/filepath"
 
+	"mien/api"
 	"mien/capture"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/api"
-	"mien/internal/files"
-	"mien/internal/parallel"
+	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/solver/score"
 )

@@ -5,7 +5,7 @@ import (
 
 	"mien/capture"
 	"mien/enroll/background"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/solver/eigenface"
 	"mien/solver/hmm"

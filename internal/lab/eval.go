@@ -9,7 +9,7 @@ import (
 	"mien/capture"
 	"mien/config"
 	"mien/enroll"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 )
 
@@ -53,9 +53,9 @@ func (l *Lab) enrol(clips []*Clip) (gallery, error) {
 	step := l.Progress("Enrolling", len(clips))
 	members, err := parallel.Try(clips, func(_ int, clip *Clip) (*member, error) {
 		defer step()
-		m, sitting := new(member), new(enroll.Sitting)
+		m, collector := new(member), new(enroll.Collector)
 		err := l.watch(clip.Paths, enroll.FileLimit, func(o capture.Observation) bool {
-			if sitting.Observe(o); o.Flaw() == capture.Flawless && len(m.frames) < maxMemberFrames {
+			if collector.Observe(o); o.Flaw() == capture.Flawless && len(m.frames) < maxMemberFrames {
 				m.frames = append(m.frames, o.Face.Crop.View(0), o.Face.Crop.View(1))
 			}
 			return true
@@ -63,7 +63,7 @@ func (l *Lab) enrol(clips []*Clip) (gallery, error) {
 		if err != nil {
 			return nil, err
 		}
-		if m.Profile, m.record, err = l.Enrol(clip.Person, sitting); errors.Is(err, enroll.ErrUnusable) {
+		if m.Profile, m.record, err = l.Enrol(clip.Person, collector); errors.Is(err, enroll.ErrUnusable) {
 			return nil, nil
 		}
 		return m, err

@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"mien/api"
 	"mien/config"
 	"mien/enroll"
-	"mien/internal/api"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/solver/score"
 )

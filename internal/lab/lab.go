@@ -17,9 +17,9 @@ type Lab struct {
 	Progress func(task string, steps int) (stepDone func())
 }
 
-// Enrol turns a sitting into a record, which is stored nowhere.
-func (l *Lab) Enrol(name string, sitting *enroll.Sitting) (*enroll.Profile, *enroll.Record, error) {
-	samples, err := sitting.Samples(l.Models.Embedder)
+// Enrol turns collected faces into a record, which is stored nowhere.
+func (l *Lab) Enrol(name string, collector *enroll.Collector) (*enroll.Profile, *enroll.Record, error) {
+	samples, err := collector.Samples(l.Models.Embedder)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"mien/capture"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/solver/gmm"
 	"mien/solver/score"

@@ -11,15 +11,15 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"mien/api"
 	"mien/capture"
 	"mien/capture/camera"
 	"mien/enroll"
-	"mien/internal/api"
-	"mien/internal/files"
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/internal/lab"
-	"mien/internal/parallel"
-	"mien/internal/spoof"
+	"mien/internal/lab/spoof"
+	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 	"mien/realtime/liveness"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"mien/internal/files"
+	"mien/internal/support/files"
 )
 
 // A Protocol says who is enrolled from what, and what they are compared with.

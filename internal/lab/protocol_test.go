@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/vec"
 )
 

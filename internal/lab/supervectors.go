@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"mien/enroll"
-	"mien/internal/parallel"
+	"mien/internal/support/parallel"
 	"mien/realtime"
 	"mien/solver/l1"
 	"mien/solver/svm"

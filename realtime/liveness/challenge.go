@@ -7,8 +7,8 @@ import (
 	"math/cmplx"
 	"time"
 
+	"mien/api"
 	"mien/capture"
-	"mien/internal/api"
 )
 
 // TurnsAsked is how many turns a challenge has. Each is one of four, which leaves

@@ -6,8 +6,8 @@
 package liveness
 
 import (
+	"mien/api"
 	"mien/capture"
-	"mien/internal/api"
 )
 
 // A Status is how far a check has come.

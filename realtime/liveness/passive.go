@@ -3,8 +3,8 @@ package liveness
 import (
 	"time"
 
+	"mien/api"
 	"mien/capture"
-	"mien/internal/api"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/eigenface"
 	"mien/solver/vec"
 )

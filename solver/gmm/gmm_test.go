@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/gmm"
 	"mien/solver/vec"
 )

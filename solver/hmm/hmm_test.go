@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/hmm"
 	"mien/solver/vec"
 )

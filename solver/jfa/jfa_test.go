@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"mien/internal/fixture"
+	"mien/internal/dev/fixture"
 	"mien/solver/gmm"
 	"mien/solver/jfa"
 	"mien/solver/vec"

@@ -1,0 +1,185 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// ErrNoDaemon wraps every failure to get a whole answer.
+var ErrNoDaemon = errors.New("no answer from the daemon")
+
+// A Client calls a daemon.
+type Client struct {
+	http http.Client
+	// OnPrompt, if set, gets the prompts of attempts and enrolments.
+	OnPrompt func(Prompt)
+}
+
+// NewClient returns a client of the daemon at a socket.
+func NewClient(socket string) *Client {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}
+	return &Client{http: http.Client{Transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}}}
+}
+
+// Verify checks a claim, at a camera or else on the given files.
+func (c *Client) Verify(ctx context.Context, a AttemptRequest, files ...string) (Verdict, error) {
+	return post[Verdict](ctx, c, "verify", a, files)
+}
+
+// Identify asks who is at a camera, or else in the given files.
+func (c *Client) Identify(ctx context.Context, a AttemptRequest, files ...string) (Verdict, error) {
+	return post[Verdict](ctx, c, "identify", a, files)
+}
+
+// Enroll enrols from a camera, or else from the given files.
+func (c *Client) Enroll(ctx context.Context, e EnrollRequest, files ...string) (Person, error) {
+	return post[Person](ctx, c, "enroll", e, files)
+}
+
+// Unlock lifts a lock.
+func (c *Client) Unlock(ctx context.Context, t Target) (Target, error) {
+	return post[Target](ctx, c, "unlock", t, nil)
+}
+
+// People lists everybody.
+func (c *Client) People(ctx context.Context) ([]Person, error) {
+	return call[[]Person](ctx, c, http.MethodGet, "people", body{})
+}
+
+// Remove deletes a person.
+func (c *Client) Remove(ctx context.Context, name string) (Person, error) {
+	return call[Person](ctx, c, http.MethodDelete, pathOf(name), body{})
+}
+
+// pathOf escapes dots too, or a name such as ".." would change the URL.
+func pathOf(name string) string {
+	return "people/" + strings.ReplaceAll(url.PathEscape(name), ".", "%2E")
+}
+
+// Update changes a person, but not their faces.
+func (c *Client) Update(ctx context.Context, name string, a UpdateRequest) (Person, error) {
+	return post[Person](ctx, c, pathOf(name), a, nil)
+}
+
+// Backup passes on each line of a backup.
+func (c *Client) Backup(ctx context.Context, handle func(BackupLine) error) error {
+	return follow(ctx, c, "backup", func(line BackupLine) (bool, error) { return line.End, handle(line) })
+}
+
+// Restore sends the lines of a backup.
+func (c *Client) Restore(ctx context.Context, lines io.Reader) (RestoreResult, error) {
+	return call[RestoreResult](ctx, c, http.MethodPost, "restore", body{lines, Stream})
+}
+
+// NewLink returns a credential for the web page.
+func (c *Client) NewLink(ctx context.Context, role Role) (Link, error) {
+	return post[Link](ctx, c, "links", LinkRequest{role}, nil)
+}
+
+// RevokeLinks ends all credentials of the web page.
+func (c *Client) RevokeLinks(ctx context.Context) error {
+	_, err := call[struct{}](ctx, c, http.MethodDelete, "links", body{})
+	return err
+}
+
+// Status describes the daemon.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	return call[Status](ctx, c, http.MethodGet, "status", body{})
+}
+
+// Doctor has the daemon examine its files and look through its cameras.
+func (c *Client) Doctor(ctx context.Context) ([]Finding, error) {
+	return call[[]Finding](ctx, c, http.MethodPost, "doctor", body{})
+}
+
+// Watch passes events on until the context ends or the daemon goes away.
+func (c *Client) Watch(ctx context.Context, handle func(Event)) error {
+	return follow(ctx, c, "events", func(event Event) (bool, error) {
+		handle(event)
+		return false, nil
+	})
+}
+
+func follow[Line any](ctx context.Context, c *Client, path string, handle func(Line) (last bool, err error)) error {
+	return c.exchange(ctx, http.MethodGet, path, body{}, func(text []byte) (bool, error) {
+		var line Line
+		if err := json.Unmarshal(text, &line); err != nil {
+			return true, err
+		}
+		return handle(line)
+	})
+}
+
+type body struct {
+	io.Reader
+	contentType string
+}
+
+func post[Reply any](ctx context.Context, c *Client, path string, request any, files []string) (reply Reply, err error) {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return reply, err
+	}
+	content := body{bytes.NewReader(encoded), "application/json"}
+	if len(files) > 0 {
+		if content, err = upload(encoded, files); err != nil {
+			return reply, Invalid(err)
+		}
+	}
+	return call[Reply](ctx, c, http.MethodPost, path, content)
+}
+
+func call[Reply any](ctx context.Context, c *Client, method, path string, content body) (reply Reply, err error) {
+	err = c.exchange(ctx, method, path, content, func(line []byte) (bool, error) {
+		return true, json.Unmarshal(line, &reply)
+	})
+	return reply, err
+}
+
+// exchange passes on each line of the answer that is neither a prompt nor an error.
+func (c *Client) exchange(ctx context.Context, method, path string, content body, handle func(line []byte) (last bool, err error)) error {
+	request, err := http.NewRequestWithContext(ctx, method, "http://mien/v1/"+path, content.Reader)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Accept", Stream)
+	request.Header.Set("Content-Type", content.contentType)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNoDaemon, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	for lines := json.NewDecoder(response.Body); ; {
+		var line json.RawMessage
+		if err := lines.Decode(&line); err != nil {
+			return fmt.Errorf("%w: %w", ErrNoDaemon, err)
+		}
+		var aside struct {
+			PromptLine
+			Error
+		}
+		if line[0] == '{' {
+			_ = json.Unmarshal(line, &aside)
+		}
+		switch {
+		case aside.Message != "":
+			return &aside.Error
+		case aside.Prompt == nil:
+			if last, err := handle(line); last || err != nil {
+				return err
+			}
+		case c.OnPrompt != nil:
+			c.OnPrompt(*aside.Prompt)
+		}
+	}
+}

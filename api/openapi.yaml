@@ -1,0 +1,563 @@
+openapi: 3.1.0
+info:
+  title: mien
+  version: "1"
+  license: {name: MIT, identifier: MIT}
+  description: |
+    Face verification over HTTP on a Unix socket, by default /run/mien/mien.sock.
+    The kernel identifies the caller. Each operation's x-access says who may call it:
+    `admins` (root, the daemon's own user and the group mien-admin), `root` (the first two), `own-account`
+    (those, and anyone at this machine about themselves) or `everyone`.
+
+    The web page serves the same calls to a bearer token. Its role `admin` counts among `admins`, but not
+    `socket-admins`. `kiosks` and `monitors` are the administrators, and the role `kiosk` or `metrics`.
+
+    A POST that accepts application/x-ndjson gets a PromptLine line for each prompt, and then its
+    reply or an Error. Once a line is sent the HTTP status is 200, so read the Error's own.
+servers:
+  - url: http://mien
+paths:
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: Check that the named person is in view
+      description: Only administrators may name a camera or upload files. With files it is a dry run.
+      x-access: own-account
+      requestBody: {$ref: "#/components/requestBodies/AttemptRequest"}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/identify:
+    post:
+      operationId: identify
+      summary: Say who is in view, if anyone
+      x-access: admins
+      requestBody: {$ref: "#/components/requestBodies/AttemptRequest"}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/enroll:
+    post:
+      operationId: enroll
+      summary: Add faces to a person, who may be new
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EnrollRequest"}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [request, file]
+              properties:
+                request: {$ref: "#/components/schemas/EnrollRequest"}
+                file: {$ref: "#/components/schemas/Files"}
+      responses:
+        "200":
+          description: The record is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+            application/x-ndjson:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/PromptLine"
+                  - $ref: "#/components/schemas/Person"
+                  - $ref: "#/components/schemas/Error"
+        default: {$ref: "#/components/responses/Error"}
+  /v1/unlock:
+    post:
+      operationId: unlock
+      summary: Lift the lock on a name, or on identifying at a camera
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Target"}
+      responses:
+        "200":
+          description: The target is not locked, whether or not it was.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Target"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/people:
+    get:
+      operationId: listPeople
+      summary: List everybody, by name
+      x-access: admins
+      responses:
+        "200":
+          description: One entry for each record file.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Person"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/people/{name}:
+    delete:
+      operationId: removePerson
+      summary: Delete a person and their faces
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The record is deleted. Only the name is filled in.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: amendPerson
+      summary: Change a person's groups or expiry, or end their right to log in
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateRequest"}
+      responses:
+        "200":
+          description: The change is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/login:
+    get:
+      operationId: offerLogin
+      summary: For the PAM module. Say whether a face could log in, without opening the camera
+      x-access: own-account
+      parameters: &login
+        - {name: account, in: query, required: true, schema: {type: string}}
+        - {name: service, in: query, description: The PAM service., schema: {type: string}}
+        - {name: liveness, in: query, schema: {$ref: "#/components/schemas/Liveness"}}
+      responses: &loginLines
+        "200":
+          description: |
+            Lines. `tell TEXT` is advice, `ask TEXT` a step of the challenge, and an empty line a heartbeat.
+            The last is `ready`, `granted ACCOUNT`, `denied`, `locked` or `unavailable`.
+          content:
+            text/plain: {}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: login
+      summary: For the PAM module. Verify a face that was enrolled for login, unless the caller is remote
+      x-access: own-account
+      parameters: *login
+      responses: *loginLines
+  /v1/backup:
+    get:
+      operationId: backup
+      summary: Get every record, unencrypted
+      x-access: root
+      responses:
+        "200":
+          description: The backup is whole if its last line has `end`.
+          content: &backup
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/BackupLine"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/restore:
+    post:
+      operationId: restore
+      summary: Add those people of a backup who have no record here
+      x-access: root
+      requestBody:
+        required: true
+        content: *backup
+      responses:
+        "200":
+          description: They are stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RestoreResult"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: Describe the daemon, and what is wrong with its files
+      x-access: admins
+      responses:
+        "200":
+          description: The state now.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doctor:
+    post:
+      operationId: doctor
+      summary: Examine the daemon's files, and look through each camera for two seconds
+      x-access: admins
+      responses:
+        "200":
+          description: What is well and what is wrong. It holds no picture.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/events:
+    get:
+      operationId: events
+      summary: Follow prompts, verdicts and changes
+      x-access: admins
+      responses:
+        "200":
+          description: One event a line, until the daemon stops or the reader falls behind.
+          content:
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Event"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/history:
+    get:
+      operationId: history
+      summary: List the last 100 events since the start, without the prompts
+      x-access: admins
+      responses:
+        "200":
+          description: The oldest first. Never act on one.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doors:
+    get:
+      operationId: doors
+      summary: List the doors
+      x-access: kiosks
+      responses:
+        "200":
+          description: In the config's order.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Door"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doors/events:
+    get:
+      operationId: doorEvents
+      summary: Follow the doors' prompts and verdicts
+      x-access: kiosks
+      responses:
+        "200":
+          description: As /v1/events, but only a grant names its person, and there are no scores.
+          content:
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Event"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/picture:
+    get:
+      operationId: picture
+      summary: Get the next frame of a camera that is open
+      x-access: kiosks
+      parameters:
+        - {name: camera, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: A kiosk gets only the doors' cameras.
+          content:
+            image/jpeg: {}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/metrics:
+    get:
+      operationId: metrics
+      summary: Get the metrics
+      x-access: monitors
+      responses:
+        "200":
+          description: In Prometheus's format.
+          content:
+            text/plain: {}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/links:
+    post:
+      operationId: invite
+      summary: Get a credential for the web page
+      x-access: socket-admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LinkRequest"}
+      responses:
+        "200":
+          description: A link works once.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Link"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: revoke
+      summary: End all credentials of the web page
+      x-access: socket-admins
+      responses:
+        "200": {description: They have ended.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/openapi.yaml:
+    get:
+      operationId: openAPI
+      summary: Get this description
+      x-access: everyone
+      responses:
+        "200":
+          description: This file.
+          content:
+            application/yaml: {}
+components:
+  requestBodies:
+    AttemptRequest:
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/AttemptRequest"}
+        multipart/form-data:
+          schema:
+            type: object
+            required: [file]
+            properties:
+              request: {$ref: "#/components/schemas/AttemptRequest"}
+              file: {$ref: "#/components/schemas/Files"}
+  responses:
+    Verdict:
+      description: The attempt has ended, in a grant or not.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Verdict"}
+        application/x-ndjson:
+          schema:
+            oneOf:
+              - $ref: "#/components/schemas/PromptLine"
+              - $ref: "#/components/schemas/Verdict"
+              - $ref: "#/components/schemas/Error"
+    Error:
+      description: |
+        400 a wrong request or a bad file; 403 not this caller's to ask; 404 not enrolled;
+        409 at odds with who is enrolled; 413 too large; 422 no usable face;
+        500 the daemon's own failure; 503 no camera to enrol at, or the daemon is stopping.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+  schemas:
+    Files:
+      description: Pictures and videos that stand in for the camera, at most 256 MiB in all.
+      type: array
+      maxItems: 500
+      items: {type: string, contentMediaType: application/octet-stream}
+    AttemptRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: The claim. Verify needs it and identify refuses it.}
+        camera: {type: string, description: Defaults to the first camera.}
+        door: {type: string, description: "For verify. That door checks the claim, at its camera and by its rules, and opens."}
+        liveness: {$ref: "#/components/schemas/Liveness"}
+        skip_liveness: {type: boolean, description: Only with files.}
+    Liveness:
+      type: string
+      description: The default is challenge at a camera, and passive on files.
+      enum: [challenge, passive]
+    Action:
+      type: string
+      description: What a liveness check asks for. Left and right are the person's.
+      enum: [say_hello, turn_left, turn_right, look_up, look_down, look_ahead]
+    Target:
+      type: object
+      description: A name, or else the attempts without a name at one camera.
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        camera: {type: string}
+    Lock:
+      type: object
+      required: [until]
+      properties:
+        name: {type: string}
+        camera: {type: string}
+        until: {type: string, format: date-time}
+    EnrollRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        camera: {type: string, description: Defaults to the first camera.}
+        force: {type: boolean, description: Allows a face that is enrolled under another name.}
+        login: {type: boolean, description: Lets the face log in to the account of that name. For root.}
+        consent: {type: boolean, description: Notes in the audit log that the person has agreed. The web page must set it.}
+        groups: &groups {type: array, maxItems: 64, items: {type: string}, description: Replaces the person's groups.}
+        expires: &expires {type: string, description: "The last day as 2030-12-31, a local time as 2030-12-31 18:00, RFC 3339, or never."}
+    UpdateRequest:
+      type: object
+      description: What is left out stays as it is.
+      additionalProperties: false
+      properties:
+        groups: *groups
+        expires: *expires
+        end_login: {type: boolean}
+    BackupLine:
+      type: object
+      description: The first line has the format, each next one a person, and the last `end`.
+      properties:
+        format: {type: integer}
+        name: {type: string}
+        record: {type: string, contentEncoding: base64, contentMediaType: application/cbor}
+        fault: {type: string, description: Why the record is missing.}
+        end: {type: boolean}
+    RestoreResult:
+      type: object
+      required: [restored, kept]
+      properties:
+        restored: {type: integer}
+        kept: {type: integer, description: Those who had a record already.}
+    PromptLine:
+      type: object
+      required: [prompt]
+      properties:
+        prompt: {$ref: "#/components/schemas/Prompt"}
+    Prompt:
+      type: object
+      required: [text]
+      properties:
+        text: {type: string, description: What the person at the camera should do.}
+        progress: {type: number, minimum: 0, maximum: 1, description: Of an enrolment or a challenge.}
+        action: {$ref: "#/components/schemas/Action"}
+    Result:
+      type: string
+      enum: [granted, denied, unavailable]
+    Reason:
+      type: string
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, stale, too_dark, no_camera, busy, no_daemon]
+    Verdict:
+      type: object
+      required: [result, reason, person, frames, elapsed_ms]
+      properties:
+        result: {$ref: "#/components/schemas/Result"}
+        reason: {$ref: "#/components/schemas/Reason"}
+        person: {type: string, description: The claimed name or whoever was identified; else empty.}
+        frames: {type: integer, description: How many usable frames were seen.}
+        elapsed_ms: {type: integer}
+        detail: {type: string, description: The fault of a camera or record. For administrators only.}
+        scores: {$ref: "#/components/schemas/Scores"}
+    Scores:
+      description: The cues of the best look. For administrators only.
+      type: object
+      required: [margin, embedding, noise, crowding, l1, mmv]
+      properties:
+        margin: {type: number, description: Above 0 is a match.}
+        embedding: {type: number, description: The cosine between the mean embeddings.}
+        noise: {type: number, description: "1/n for the embeddings in each mean, summed, and at most 1."}
+        crowding: {type: number, description: "The cosine that the person can expect from strangers who look like them."}
+        l1: {type: number, description: The person's share of the sparse representation.}
+        mmv: {type: number, description: The share of the frames that the person explains when identifying.}
+    Person:
+      type: object
+      required: [name, faces]
+      properties:
+        name: {type: string}
+        id: {type: string, description: New when a name is enrolled afresh.}
+        revision: {type: integer}
+        faces: {type: integer}
+        login: {type: boolean, description: Whether the face may log in to this machine.}
+        groups: {type: array, items: {type: string}}
+        expires: {type: string, format: date-time}
+        created_at: {type: string, format: date-time}
+        created_by: {type: string}
+        fault: {type: string, description: Why the record cannot be read.}
+    Status:
+      type: object
+      required: [version, method, false_accept_rate, background, people, rebuilding, cameras, locks, faults]
+      properties:
+        version: {type: string}
+        method: {type: string, enum: [fused, classic]}
+        false_accept_rate: {type: number}
+        background: {type: string, description: The fingerprint of the background model.}
+        background_file: {type: string, description: Absent for the built-in model.}
+        people: {type: integer}
+        rebuilding: {type: integer, description: People whose templates have yet to follow a new model.}
+        cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
+        locks: {type: array, items: {$ref: "#/components/schemas/Lock"}}
+        faults: {type: array, items: {type: string}}
+        fleet: {$ref: "#/components/schemas/FleetStatus"}
+    FleetStatus:
+      type: object
+      required: [connected, stale, behind, unsent, held_events]
+      properties:
+        connected: {type: boolean}
+        caught_up: {type: string, format: date-time, description: When the door last knew all that the bucket did.}
+        stale: {type: boolean, description: "That is too long ago, so the door denies."}
+        behind: {type: integer, description: Revisions that the door knows it has yet to read.}
+        unsent: {type: integer, description: People whose changes the bucket has yet to get.}
+        held_events: {type: integer}
+        clashes: {type: array, items: {type: string}, description: The last 20 changes that could not both be kept.}
+    CameraStatus:
+      type: object
+      required: [name, source, open, frames]
+      properties:
+        name: {type: string}
+        source: {type: string, description: Of a URL only the scheme and host.}
+        device: {type: string, description: The V4L2 camera that the source means now.}
+        rotate: {type: integer, enum: [90, 180, 270], description: Degrees clockwise.}
+        open: {type: boolean}
+        frames: {type: integer, description: How many have been looked at since the daemon started.}
+        fault: {type: string, description: What went wrong since the last frame.}
+    Grade:
+      type: string
+      description: A note is advice. What is skipped could not be checked.
+      enum: [ok, note, skipped, fault]
+    Finding:
+      type: object
+      required: [grade, subject, text]
+      properties:
+        grade: {$ref: "#/components/schemas/Grade"}
+        subject: {type: string}
+        text: {type: string}
+        mend: {type: string, description: What to do about it.}
+    EventKind:
+      type: string
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, reloaded, fault]
+    Event:
+      type: object
+      required: [time, event]
+      properties:
+        time: {type: string, format: date-time}
+        event: {$ref: "#/components/schemas/EventKind"}
+        by: {type: string, description: The account that asked.}
+        service: {type: string, description: The PAM service that asked.}
+        camera: {type: string}
+        person: {type: string}
+        dry_run: {type: boolean, description: Marks a verdict on uploaded files. Never act on one.}
+        text: {type: string}
+        door: {type: string}
+        action: {$ref: "#/components/schemas/Action"}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        id: {type: string, description: Of an opening.}
+        expires: {type: string, format: date-time, description: Never act on an opening after this.}
+    Role:
+      type: string
+      enum: [admin, kiosk, metrics]
+    LinkRequest:
+      type: object
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+    Link:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string}
+        token: {type: string, description: The bearer token for the role metrics.}
+        expires: {type: string, format: date-time}
+    Door:
+      type: object
+      required: [name, camera]
+      properties:
+        name: {type: string}
+        camera: {type: string}
+    Error:
+      type: object
+      required: [error, status]
+      properties:
+        error: {type: string}
+        status: {type: integer, description: The HTTP status.}

@@ -1,0 +1,31 @@
+package api
+
+import "time"
+
+// A Role is what a credential of the web page may do.
+type Role string
+
+// The roles.
+const (
+	Admin   Role = "admin"
+	Kiosk   Role = "kiosk"   // shows the doors, and nothing else
+	Monitor Role = "metrics" // reads the metrics
+)
+
+// A LinkRequest asks for a credential.
+type LinkRequest struct {
+	Role Role `json:"role"`
+}
+
+// A Link signs one browser in. For the role Monitor, it is the metrics and their bearer token.
+type Link struct {
+	URL     string    `json:"url"`
+	Token   string    `json:"token,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
+}
+
+// A Door is what a kiosk knows of one.
+type Door struct {
+	Name   string `json:"name"`
+	Camera string `json:"camera"`
+}

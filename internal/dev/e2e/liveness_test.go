@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+
+	"mien/api"
+	"mien/internal/dev/fixture"
+)
+
+// photoOf films a photo of the face in a file.
+func photoOf(t *testing.T, file string) string {
+	t.Helper()
+	video := filepath.Join(t.TempDir(), "photo.y4m")
+	run(t, program("mien-lab"), "attack", file, "--kind", "waved", "--out", video).exits(0)
+	return video
+}
+
+func TestAPhotoMatchesButIsNotLive(t *testing.T) {
+	t.Parallel()
+	photo := photoOf(t, astronaut)
+	d := startDaemon(t, "timeout = '3s'", "--camera", photo)
+	d.enroll("alice", astronaut)
+	for _, file := range []string{photo, astronaut} {
+		d.mien("verify", "alice", "--from", file).exits(1, "not_live")
+		d.mien("verify", "alice", "--from", file, "--skip-liveness").exits(0)
+	}
+	d.mien("verify", "alice", "--liveness", "passive").exits(1, "Say hello", "not_live")
+	d.mien("verify", "alice", "--skip-liveness").exits(2, "never at a camera")
+	d.curl("verify", "-d", `{"name":"alice","skip_liveness":true}`).exits(0, "HTTP 400")
+	d.mien("verify", "alice", "--from", photo, "--liveness", "challenge").exits(2, "cannot answer")
+}
+
+func TestACameraChallengesByDefaultAndOneAtATime(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, "", "--camera", photoOf(t, astronaut))
+	d.enroll("alice", astronaut)
+	first := d.mien("identify")
+	first.awaits("1 of 3")
+	d.mien("verify", "alice").exits(3, "busy")
+	first.exits(1, "denied: not_live")
+}
+
+func TestFailuresLockUntilAnAdministratorLiftsIt(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, "timeout = '1500ms'\n"+camera("front", quiet)+camera("yard", dog))
+	d.enroll("alice", astronaut)
+	var harmless []*process
+	for range 6 {
+		harmless = append(harmless, d.attempt("verify", "alice", "--camera", "yard"), d.attempt("verify", "alice", "--from", portrait))
+	}
+	for _, attempt := range harmless {
+		attempt.exits(1, "no_")
+	}
+	fixture.Equal(t, "locks after a dog and dry runs", len(d.status().Locks), 0)
+	d.failUntilLocked("alice")
+	d.stop()
+	d.restart()
+	d.decides(api.LockedOut, "verify", "alice")
+	d.mien("status").exits(0, "locked", "alice, until")
+	d.decides(api.Match, "verify", "alice", "--from", astronaut)
+	d.mien("unlock", "alice").exits(0, "unlocked alice")
+	d.attempt("verify", "alice").exits(1, "no_")
+}
+
+func (d *daemon) failUntilLocked(name string) {
+	d.t.Helper()
+	d.awaitStatus("claims are locked", func(s api.Status) bool {
+		if len(s.Locks) == 0 {
+			d.attempt("verify", name).exits(1)
+		}
+		return len(s.Locks) > 0
+	})
+}

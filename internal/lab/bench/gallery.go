@@ -1,0 +1,116 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"mien/api"
+	"mien/enroll"
+)
+
+func (b *Bench) crowd(people int) (state string, err error) { return b.crowdOf(b.Other, people) }
+
+// crowdOf returns a state folder of synthetic people. Each has one face's crops
+// and templates, and embeddings scattered around its own.
+func (b *Bench) crowdOf(footage string, people int) (state string, err error) {
+	if state, err = os.MkdirTemp(b.scratch, ""); err != nil {
+		return "", err
+	}
+	vault, err := enroll.OpenVault(filepath.Join(state, "key"), state)
+	if err != nil {
+		return "", err
+	}
+	record, err := b.record(footage)
+	if err = errors.Join(err, os.MkdirAll(filepath.Join(state, enroll.PeopleDir), 0o700)); err != nil {
+		return "", err
+	}
+	centre, rng := record.Samples[0].Embedding, rand.New(rand.NewPCG(1, 1))
+	for i := range people {
+		embedding := centre
+		for j := range embedding {
+			embedding[j] += 0.035 * float32(rng.NormFloat64())
+		}
+		for j := range record.Samples {
+			record.Samples[j].Embedding = embedding.Unit()
+		}
+		name := fmt.Sprint("synthetic", i)
+		sealed, err := vault.SealRecord(name, record)
+		if err = errors.Join(err, os.WriteFile(recordFile(state, name), sealed, 0o600)); err != nil {
+			return "", err
+		}
+	}
+	return state, nil
+}
+
+func recordFile(state, name string) string {
+	return filepath.Join(state, enroll.PeopleDir, name+".mien")
+}
+
+// chores are the times of what an administrator does.
+type chores struct{ firstStart, start, enroll, list, identify, reload, remove, megabytes float64 }
+
+func (b *Bench) gallery() error {
+	// At the default, so large a gallery seldom names anybody, and the time would be the timeout.
+	b.config = "false_accept_rate = 1e-2"
+	defer func() { b.config = "" }()
+	var ten, hundred, large chores
+	if err := errors.Join(b.timeChores(10, &ten), b.timeChores(100, &hundred), b.timeChores(b.People, &large)); err != nil {
+		return err
+	}
+	among := fmt.Sprintf("%d synthetic people", b.People)
+	b.row("`mien identify` among "+among+", at `"+b.config+"`", ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.5x")
+	b.row("Start-up with "+among, ms(large.start), ms(large.firstStart)+" without an index; "+ms(ten.start)+" with 10", "2 s")
+	b.row("Peak memory with "+among, fmt.Sprintf("%.0f MB", large.megabytes), "", "500 MB")
+	b.row("`mien enroll --from` a picture, with "+among, ms(large.enroll), ms(ten.enroll)+" with 10", "")
+	b.row("`mien list`", ms(large.list), ms(ten.list)+" with 10", "")
+	b.row("`mien remove`", ms(large.remove), ms(ten.remove)+" with 10", "")
+	b.row("From copying a record in until `mien status` counts it", ms(large.reload), ms(ten.reload)+" with 10", "")
+	return nil
+}
+
+func (b *Bench) timeChores(people int, c *chores) error {
+	state, err := b.crowd(people - 1)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(state)
+	if err = b.withOwner(state, func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
+		return err
+	}
+	return b.withDaemon(state, func(d *daemon) error {
+		var failures [3]error
+		c.start = d.startup
+		c.identify, failures[0] = d.typical("identify", "--liveness", "passive")
+		c.list, failures[1] = d.typical("list")
+		failures[2] = d.timeChanges(people, c)
+		c.megabytes = d.megabytes("VmHWM")
+		return errors.Join(failures[:]...)
+	})
+}
+
+func (d *daemon) timeChanges(people int, c *chores) error {
+	var enrols, removals, reloads []float64
+	for range 5 {
+		enrol, err := d.mien("enroll", "guest", "--force", "--from", d.Other)
+		if err != nil {
+			return err
+		}
+		sealed, readErr := os.ReadFile(recordFile(d.state, "guest"))
+		removal, err := d.mien("remove", "guest")
+		began := time.Now()
+		if err = errors.Join(readErr, err, os.WriteFile(recordFile(d.state, "guest"), sealed, 0o600),
+			d.until(func(s api.Status) bool { return s.People > people })); err != nil {
+			return err
+		}
+		enrols, removals, reloads = append(enrols, enrol), append(removals, removal), append(reloads, milliseconds(time.Since(began)))
+		if _, err := d.mien("remove", "guest"); err != nil {
+			return err
+		}
+	}
+	c.enroll, c.remove, c.reload = median(enrols), median(removals), median(reloads)
+	return nil
+}

@@ -1,0 +1,190 @@
+// Package fleet shares one gallery among doors, through a NATS JetStream bucket,
+// and sends their audit events to a stream. Each door decides from its own files.
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"mien/api"
+	"mien/config"
+	"mien/internal/service/daemon"
+	"mien/internal/support/files"
+)
+
+// fromTheFleet is who has made the changes that arrive from other doors.
+const fromTheFleet = "the fleet"
+
+// A Fleet is safe for concurrent use.
+type Fleet struct {
+	daemon *daemon.Daemon
+	outbox *outbox
+	opened atomic.Pointer[ledger]
+	link   atomic.Pointer[link]
+
+	mu      sync.Mutex
+	status  api.FleetStatus
+	contact contact
+}
+
+// A contact is when the door last knew all that the bucket did.
+type contact struct {
+	Format int       `json:"format"`
+	At     time.Time `json:"at"`
+	saved  time.Time
+}
+
+// Join has the daemon heed the fleet, whenever the config has one.
+func Join(d *daemon.Daemon) *Fleet {
+	f := &Fleet{daemon: d, outbox: newOutbox(d), contact: contact{Format: format}}
+	_ = files.ReadJSON(f.contactFile(), format, &f.contact) // without it, the door denies until it has caught up
+	if d.Config().Fleet != nil {
+		_, _ = f.openLedger() // Run reports the fault
+	}
+	d.Heed(f)
+	return f
+}
+
+func (f *Fleet) contactFile() string {
+	return filepath.Join(f.daemon.Config().StateDir, "fleet/contact.json")
+}
+
+func (f *Fleet) openLedger() (*ledger, error) {
+	if f.opened.Load() == nil {
+		l, err := openLedger(f.daemon.Config().StateDir)
+		if err != nil {
+			return nil, err
+		}
+		f.opened.Store(l)
+	}
+	return f.opened.Load(), nil
+}
+
+func nodeName(settings *config.Fleet) string {
+	host, _ := os.Hostname()
+	return cmp.Or(settings.Name, host)
+}
+
+// Revoked reports whether a record has a tombstone, though its file may not be gone yet.
+func (f *Fleet) Revoked(name, id string) bool {
+	l := f.opened.Load()
+	return l == nil || l.buried(name, id)
+}
+
+// Status says how far behind the door is. A clock that has been set back makes it stale.
+func (f *Fleet) Status(settings *config.Fleet) api.FleetStatus {
+	link := f.link.Load()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	status, age := f.status, time.Now().Round(0).Sub(f.contact.At) // by the wall clock, which counts a suspend
+	status.CaughtUp, status.Stale = f.contact.At, age < 0 || age > settings.MaxStale.Duration || f.opened.Load() == nil
+	status.Connected, status.HeldEvents = link != nil && link.up.Load(), int(f.outbox.held.Load())
+	return status
+}
+
+func (f *Fleet) caughtUp(at time.Time) {
+	f.mu.Lock()
+	f.contact.At = at
+	due := at.Sub(f.contact.saved).Abs() > time.Minute
+	f.mu.Unlock()
+	if due {
+		f.saveContact()
+	}
+}
+
+func (f *Fleet) saveContact() {
+	f.mu.Lock()
+	c := f.contact
+	f.contact.saved = c.At
+	f.mu.Unlock()
+	if !c.saved.Equal(c.At) {
+		_ = files.WriteJSON(f.contactFile(), c) // an older one only denies sooner
+	}
+}
+
+func (f *Fleet) tell(event api.Event) {
+	const kept = 20
+	if f.daemon.Publish(event); event.Kind == api.Clashed {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.status.Clashes = slices.Concat(f.status.Clashes[max(len(f.status.Clashes)+1-kept, 0):], []string{event.Person + ": " + event.Text})
+	}
+}
+
+// Run keeps the door in step until the context ends.
+func (f *Fleet) Run(ctx context.Context) {
+	var spooler sync.WaitGroup
+	defer spooler.Wait()
+	spooler.Go(func() { f.outbox.spool(ctx) })
+	daemon.Follow(ctx, f.daemon, func(c config.Config) *config.Fleet { return c.Fleet }, func(ctx context.Context, settings *config.Fleet) {
+		defer f.daemon.SetFault("fleet", nil)
+		for settings != nil && ctx.Err() == nil {
+			if err := f.serve(ctx, settings); ctx.Err() == nil {
+				f.daemon.SetFault("fleet", err)
+				daemon.Pause(ctx)
+			}
+		}
+	})
+}
+
+// A member is the fleet under one set of settings.
+type member struct {
+	*Fleet
+	*replica
+	settings *config.Fleet
+	site     site
+}
+
+func (f *Fleet) serve(ctx context.Context, settings *config.Fleet) error {
+	l, err := f.openLedger()
+	if err != nil {
+		return err
+	}
+	m := &member{Fleet: f, settings: settings, replica: &replica{ledger: l, gallery: f.daemon.Gallery(), publish: f.tell, fresh: true}}
+	_ = m.scan() // the first try reports its fault
+	if m.site, err = openSite(settings.KeyFile); err != nil {
+		return err
+	}
+	link, err := connect(settings)
+	if err != nil {
+		return err
+	}
+	f.link.Store(link)
+	var sender sync.WaitGroup
+	sender.Go(func() { f.outbox.deliver(ctx, link) })
+	m.keepUp(ctx, link)
+	err = m.save()
+	f.saveContact()
+	sender.Wait()
+	link.Conn().Close()
+	return err
+}
+
+func (m *member) keepUp(ctx context.Context, link *link) {
+	for ctx.Err() == nil {
+		err := link.down()
+		if err == nil {
+			err = m.follow(ctx, link)
+		}
+		if errors.Is(err, errAgain) || ctx.Err() != nil {
+			continue
+		}
+		m.daemon.SetFault("fleet", cmp.Or(m.scan(), err))
+		m.progress(m.Status(m.settings).Behind, len(m.unsent()))
+		m.saveContact()
+		daemon.Pause(ctx)
+	}
+}
+
+func (m *member) progress(behind, unsent int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.status.Behind, m.status.Unsent = behind, unsent
+}

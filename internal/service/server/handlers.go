@@ -1,0 +1,145 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"mien/api"
+)
+
+func (x *exchange) verify() (any, error) {
+	var request api.AttemptRequest
+	if err := x.readNamed(&request, &request.Name); err != nil {
+		return nil, err
+	}
+	if err := x.mayVerify(request); err != nil {
+		return nil, err
+	}
+	if request.Door != "" {
+		return x.Doors.Badge(x.r.Context(), x.call(), request)
+	}
+	verdict, err := x.Daemon.Attempt(x.r.Context(), x.call(), request)
+	if !x.caller.Admin {
+		verdict.Scores, verdict.Detail = nil, ""
+	}
+	return verdict, err
+}
+
+// mayVerify is the ownAccount access.
+func (x *exchange) mayVerify(request api.AttemptRequest) error {
+	if x.caller.Admin {
+		return nil
+	}
+	if request.Name != x.caller.Account || request.Camera != "" || request.Door != "" {
+		return errOwnAccountOnly
+	}
+	return x.local(x.caller.Local)
+}
+
+func (x *exchange) local(check func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(x.r.Context(), patience)
+	defer cancel()
+	if err := check(ctx); err != nil {
+		return api.Forbidden(err.Error())
+	}
+	return nil
+}
+
+func (x *exchange) identify() (any, error) {
+	var request api.AttemptRequest
+	if err := x.read(&request); err != nil {
+		return nil, err
+	}
+	if request.Name != "" || request.Door != "" {
+		return nil, api.Invalid(errors.New("identify takes no name and no door; verify does"))
+	}
+	return x.Daemon.Attempt(x.r.Context(), x.call(), request)
+}
+
+func (x *exchange) enroll() (any, error) {
+	var request api.EnrollRequest
+	if err := x.readNamed(&request, &request.Name); err != nil {
+		return nil, err
+	}
+	if x.caller.Role != "" && !request.Consent {
+		return nil, api.Invalid(errors.New("the person must agree first"))
+	}
+	return x.Daemon.Enroll(x.r.Context(), x.call(), request)
+}
+
+func (x *exchange) unlock() (any, error) {
+	var target api.Target
+	if err := x.read(&target); err != nil {
+		return nil, err
+	}
+	if (target.Name == "") == (target.Camera == "") {
+		return nil, api.Invalid(errors.New("unlock takes either a name or a camera"))
+	}
+	if target.Name != "" {
+		if err := clean(&target.Name); err != nil {
+			return nil, err
+		}
+	}
+	x.Daemon.Unlock(x.caller.String(), target)
+	return target, nil
+}
+
+func (x *exchange) people() (any, error) { return x.Daemon.People(), nil }
+
+func (x *exchange) remove() (any, error) {
+	name := x.r.PathValue("name")
+	if err := clean(&name); err != nil {
+		return nil, err
+	}
+	return api.Person{Name: name}, x.Daemon.Remove(x.caller.String(), name)
+}
+
+func (x *exchange) amend() (any, error) {
+	var request api.UpdateRequest
+	name := x.r.PathValue("name")
+	if err := x.readNamed(&request, &name); err != nil {
+		return nil, err
+	}
+	return x.Daemon.Update(x.caller.String(), name, request)
+}
+
+func (x *exchange) status() (any, error) { return x.Daemon.Status(), nil }
+
+func (x *exchange) doctor() (any, error) { return x.Daemon.Examine(x.r.Context()) }
+
+func (x *exchange) events() (any, error) {
+	return x.follow(func(api.Event) bool { return true }, func(e api.Event) api.Event { return e })
+}
+
+func (x *exchange) follow(wanted func(api.Event) bool, shown func(api.Event) api.Event) (any, error) {
+	for event := range x.Daemon.Events(x.r.Context(), wanted) {
+		if err := x.stream(shown(event)); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+func (x *exchange) history() (any, error) { return x.Daemon.History(), nil }
+
+func (x *exchange) metrics() (any, error) {
+	x.Metrics.ServeHTTP(x.w, x.r)
+	return nil, nil
+}
+
+func (x *exchange) openAPI() (any, error) { return nil, x.sendFile("application/yaml", api.OpenAPI) }
+
+// readNamed reads a request that holds the given name.
+func (x *exchange) readNamed(request any, name *string) error {
+	if err := x.read(request); err != nil {
+		return err
+	}
+	return clean(name)
+}
+
+func clean(name *string) (err error) {
+	if *name, err = api.CleanName(*name); err != nil {
+		return api.Invalid(err)
+	}
+	return nil
+}

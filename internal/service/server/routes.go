@@ -1,0 +1,105 @@
+package server
+
+import (
+	"net/http"
+
+	"mien/api"
+	"mien/internal/service/caller"
+	"mien/internal/service/daemon"
+	"mien/internal/service/door"
+	"mien/internal/service/web"
+)
+
+// An access says who may make a call.
+type access string
+
+const (
+	rootOnly     access = "root" // and the daemon's own user
+	socketAdmins access = "socket-admins"
+	admins       access = "admins"      // on the socket or the web page
+	ownAccount   access = "own-account" // administrators, and anyone at this machine about themselves
+	kiosks       access = "kiosks"      // and administrators
+	monitors     access = "monitors"    // likewise
+	everyone     access = "everyone"
+)
+
+// routes is the one place that says who may call what.
+var routes = []struct {
+	pattern string
+	access  access
+	handle  func(*exchange) (reply any, err error)
+}{
+	{"POST /v1/verify", ownAccount, (*exchange).verify},
+	{"POST /v1/identify", admins, (*exchange).identify},
+	{"POST /v1/enroll", admins, (*exchange).enroll},
+	{"POST /v1/unlock", admins, (*exchange).unlock},
+	{"GET /v1/people", admins, (*exchange).people},
+	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
+	{"POST /v1/people/{name}", admins, (*exchange).amend},
+	{"GET /v1/login", ownAccount, (*exchange).login},
+	{"POST /v1/login", ownAccount, (*exchange).login},
+	{"GET /v1/backup", rootOnly, (*exchange).backup},
+	{"POST /v1/restore", rootOnly, (*exchange).restore},
+	{"GET /v1/status", admins, (*exchange).status},
+	{"POST /v1/doctor", admins, (*exchange).doctor},
+	{"GET /v1/events", admins, (*exchange).events},
+	{"GET /v1/history", admins, (*exchange).history},
+	{"GET /v1/doors", kiosks, (*exchange).doors},
+	{"GET /v1/doors/events", kiosks, (*exchange).doorEvents},
+	{"GET /v1/picture", kiosks, (*exchange).picture},
+	{"GET /v1/metrics", monitors, (*exchange).metrics},
+	{"POST /v1/links", socketAdmins, (*exchange).invite},
+	{"DELETE /v1/links", socketAdmins, (*exchange).revoke},
+	{"GET /v1/openapi.yaml", everyone, (*exchange).openAPI},
+}
+
+func (a access) check(c caller.Caller) error {
+	onSocket := c.Role == ""
+	switch {
+	case a == everyone, c.Root,
+		c.Admin && a != rootOnly && (a != socketAdmins || onSocket),
+		a == ownAccount && onSocket, a == kiosks && c.Role == api.Kiosk, a == monitors && c.Role == api.Monitor:
+		return nil
+	case !onSocket:
+		return api.Forbidden("this credential may not do that")
+	case a == rootOnly:
+		return api.Forbidden("only root may do that: use sudo")
+	}
+	return errAdminsOnly
+}
+
+// Services are what the API offers.
+type Services struct {
+	Daemon  *daemon.Daemon
+	Doors   *door.Doors
+	Site    *web.Site
+	Metrics http.Handler
+}
+
+func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range routes {
+		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
+			x := &exchange{Services: s, w: w, r: r}
+			defer x.closeUploads()
+			var err error
+			if x.caller, err = identify(r); err == nil {
+				err = route.access.check(x.caller)
+			}
+			if err != nil {
+				x.finish(nil, err)
+			} else {
+				x.finish(route.handle(x))
+			}
+		})
+	}
+	return mux
+}
+
+// ForTheSite is the API for those whom the web site has signed in.
+func (s Services) ForTheSite() http.Handler {
+	return s.handler(func(r *http.Request) (caller.Caller, error) {
+		session := web.SessionOf(r)
+		return caller.Caller{Account: session.By + " (web)", Role: session.Role, Admin: session.Role == api.Admin}, nil
+	})
+}

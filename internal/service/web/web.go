@@ -1,0 +1,115 @@
+// Package web serves the kiosk and admin pages, and lets those who have a credential through to the API.
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"mien/api"
+	"mien/config"
+	"mien/internal/service/daemon"
+)
+
+// A Site is safe for concurrent use.
+type Site struct {
+	daemon   *daemon.Daemon
+	sessions *sessions
+	address  atomic.Pointer[string] // for links; nil while it is not served
+}
+
+// New returns a site that is served once it Runs and the config asks for it.
+func New(d *daemon.Daemon) *Site {
+	sessions, err := openSessions(filepath.Join(d.Config().StateDir, "sessions.json"))
+	if err != nil {
+		d.Publish(api.Event{Kind: api.Faulted, Text: err.Error()})
+	}
+	return &Site{daemon: d, sessions: sessions}
+}
+
+// Run serves the pages, and calls to the given API, until the context ends.
+func (s *Site) Run(ctx context.Context, calls http.Handler) {
+	daemon.Follow(ctx, s.daemon, func(c config.Config) *config.Web { return c.Web }, func(ctx context.Context, settings *config.Web) {
+		defer s.daemon.SetFault("web", nil)
+		for settings != nil && ctx.Err() == nil {
+			if err := s.serve(ctx, settings, calls); ctx.Err() == nil {
+				s.daemon.SetFault("web", err)
+			}
+			daemon.Pause(ctx)
+		}
+	})
+}
+
+func (s *Site) serve(ctx context.Context, settings *config.Web, calls http.Handler) error {
+	if _, err := settings.Load(); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", settings.Listen)
+	if err != nil {
+		return err
+	}
+	s.address.Store(new(address(settings, listener.Addr())))
+	defer s.address.Store(nil)
+	s.daemon.SetFault("web", nil)
+	if settings.Cert != "" {
+		// Read at each handshake, so that a renewed certificate needs no restart.
+		listener = tls.NewListener(listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return settings.Load() }})
+	}
+	server := &http.Server{
+		Handler: s.handler(calls), BaseContext: func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 5 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 16 << 10,
+		ErrorLog: log.New(io.Discard, "", 0), // or any passer-by could fill the audit log with handshakes
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	return server.Serve(netutil.LimitListener(listener, 256))
+}
+
+func address(settings *config.Web, listening net.Addr) string {
+	host, _, _ := net.SplitHostPort(settings.Listen)
+	_, port, _ := net.SplitHostPort(listening.String())
+	if ip, _ := netip.ParseAddr(host); host == "" || ip.IsUnspecified() {
+		host, _ = os.Hostname()
+	}
+	scheme := map[bool]string{false: "http://", true: "https://"}[settings.Cert != ""]
+	return cmp.Or(strings.TrimSuffix(settings.URL, "/"), scheme+net.JoinHostPort(host, port))
+}
+
+// Invite returns a credential for a role. Its secret follows a #, and so is in no request line.
+func (s *Site) Invite(role api.Role, by string) (link api.Link, err error) {
+	address := s.address.Load()
+	switch {
+	case role != api.Admin && role != api.Kiosk && role != api.Monitor:
+		return link, api.Invalid(fmt.Errorf("there is no role called %q", role))
+	case s.daemon.Config().Web == nil:
+		return link, api.Invalid(errors.New(`the web page is off: add [web] and listen = "127.0.0.1:8465" to the config`))
+	case address == nil:
+		return link, &api.Error{Message: "the web page is not being served: see mien doctor", Status: http.StatusServiceUnavailable}
+	}
+	s.daemon.Publish(api.Event{Kind: api.Invited, By: by, Text: string(role)})
+	token, expires := s.sessions.invite(role, by)
+	if role == api.Monitor {
+		token, err = s.sessions.redeem(token)
+		return api.Link{URL: *address + "/v1/metrics", Token: token}, err
+	}
+	return api.Link{URL: *address + "/" + string(role) + "#" + token, Expires: expires}, nil
+}
+
+// Revoke ends every link and session, and the calls that they have under way.
+func (s *Site) Revoke(by string) error {
+	s.daemon.Publish(api.Event{Kind: api.Revoked, By: by, Text: "all web credentials"})
+	return s.sessions.revokeAll()
+}
