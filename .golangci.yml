@@ -41,49 +41,55 @@ linters:
             - {pkg: mien/capture/face, desc: only miend and mien-lab link OpenCV}
             - {pkg: mien/internal/support/opencv, desc: only miend and mien-lab link OpenCV}
             - {pkg: gocv.io, desc: only miend and mien-lab link OpenCV}
-        fixture:
-          files: ["!$test"]
+        dev:
+          files: ["!$test", "!**/internal/dev/**"]
           deny:
-            - {pkg: mien/internal/dev/fixture, desc: it is for tests}
+            - {pkg: mien/internal/dev, desc: it never ships}
         client:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/api, mien/internal/support/cli, mien/internal/service/doctor, mien/internal/support/files]
-        services:
-          files: ["**/internal/{door,fleet,metrics,web}/**", "!$test"]
-          list-mode: lax
-          deny: *mien
-          allow: [mien/internal/service/daemon, mien/enroll, mien/capture, mien/config, mien/api, mien/internal/support/files, mien/internal/support/parallel]
-        daemon:
-          files: ["**/internal/{daemon,doctor,login}/**", "!$test"]
-          list-mode: lax
-          deny: *mien
-          allow:
-            [mien/internal/service/doctor, mien/internal/service/login, mien/realtime, mien/enroll, mien/capture, mien/config,
-             mien/api, mien/internal/support/files, mien/internal/support/parallel, mien/internal/support/watch]
+          allow: [mien/api, mien/internal/support, mien/internal/service/doctor]
+        daemon-program:
+          files: ["**/cmd/miend/**", "**/internal/service/**", "!$test"]
+          deny:
+            - {pkg: mien/internal/lab, desc: the daemon does not contain the lab}
         lab:
-          files: ["**/internal/{lab,spoof}/**", "!$test"]
+          files: ["**/internal/lab/**", "!$test"]
+          deny:
+            - {pkg: mien/internal/service, desc: the lab reaches the daemon only through its programs}
+        services:
+          files: ["**/internal/service/{door,fleet,health,metrics,people,web}/**", "!$test"]
           list-mode: lax
-          deny: *mien
+          deny: &services [{pkg: mien/internal/service/, desc: imports point down the layers}]
           allow:
-            [mien/internal/lab/spoof, mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config,
-             mien/api, mien/internal/support/files, mien/internal/support/parallel]
+            [mien/internal/service/daemon, mien/internal/service/cameras, mien/internal/service/doctor, mien/internal/service/events,
+             mien/internal/service/login, mien/internal/service/settings]
+        daemon:
+          files: ["**/internal/service/daemon/**", "!$test"]
+          list-mode: lax
+          deny: *services
+          allow: [mien/internal/service/cameras, mien/internal/service/events, mien/internal/service/settings]
+        service-parts:
+          files: ["**/internal/service/{caller,cameras,doctor,events,login,settings}/**", "!$test"]
+          list-mode: lax
+          deny: *services
+          allow: [mien/internal/service/events]
         realtime:
           files: ["**/realtime/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support/parallel]
+          allow: [mien/realtime, mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support]
         enroll:
           files: ["**/enroll/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support/files, mien/internal/support/parallel]
+          allow: [mien/enroll, mien/capture, mien/solver, mien/config, mien/api, mien/internal/support]
         capture:
           files: ["**/capture/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/capture, mien/solver, mien/config, mien/internal/support/opencv, mien/internal/support/files, mien/internal/support/parallel]
+          allow: [mien/capture, mien/solver, mien/config, mien/internal/support]
         solver:
           files: ["**/solver/**", "!$test"]
           list-mode: lax
@@ -100,6 +106,11 @@ linters:
           list-mode: lax
           deny: *mien
           allow: [mien/api, mien/internal/support/files]
-        bottom:
-          files: ["**/api/**", "**/internal/support/files/**", "**/internal/support/parallel/**", "**/internal/support/watch/**", "**/systemd/**", "!$test"]
+        support:
+          files: ["**/internal/support/**", "**/systemd/**", "!$test"]
+          list-mode: lax
+          deny: *mien
+          allow: [mien/api]
+        api:
+          files: ["**/api/*.go", "!$test"]
           deny: *mien

@@ -64,6 +64,16 @@ func (c *Config) CamerasOrAuto() []Camera {
 	return c.Cameras
 }
 
+// Camera returns the camera of a name, and takes no name to mean the first.
+func (c *Config) Camera(name string) (Camera, error) {
+	for _, camera := range c.CamerasOrAuto() {
+		if name == "" || camera.Name == name {
+			return camera, nil
+		}
+	}
+	return Camera{}, api.Invalid(fmt.Errorf("there is no camera called %q", name))
+}
+
 // IsStream reports whether the source is an RTSP URL.
 func (c Camera) IsStream() bool {
 	return strings.HasPrefix(c.Source, "rtsp://") || strings.HasPrefix(c.Source, "rtsps://")
@@ -82,12 +92,18 @@ func (c Camera) Shown() string {
 }
 
 // A Duration is written as "1.5s" or "300ms". It is zero only if it was left out.
-type Duration struct{ time.Duration }
+type Duration struct {
+	time.Duration
+	// wrong is the text, if that is no duration. The checker reports it, since
+	// the decoder gives no line for an error in a bare number.
+	wrong *string
+}
 
 // UnmarshalText parses a duration.
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration <= 0 {
-		return fmt.Errorf("%q is not a duration such as \"5s\"", text)
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if *d = (Duration{Duration: parsed}); err != nil || parsed <= 0 {
+		d.wrong = new(string(text))
 	}
 	return nil
 }
@@ -99,28 +115,7 @@ func Default() Config {
 		Socket:          api.DefaultSocket,
 		Method:          Fused,
 		FalseAcceptRate: 1e-5,
-		Timeout:         Duration{5 * time.Second},
-	}
-}
-
-// A problem is a value that parses but will not do.
-type problem struct{ key, text string }
-
-type checker struct{ problems []problem }
-
-func (check *checker) file(key, path string) {
-	check.require(filepath.IsAbs(path), key, "%q is not an absolute path", path)
-}
-
-func (check *checker) optionalFile(key, path string) {
-	if path != "" {
-		check.file(key, path)
-	}
-}
-
-func (check *checker) require(ok bool, key, format string, args ...any) {
-	if !ok {
-		check.problems = append(check.problems, problem{key, fmt.Sprintf(format, args...)})
+		Timeout:         Duration{Duration: 5 * time.Second},
 	}
 }
 
@@ -130,7 +125,7 @@ func (c *Config) problems() []problem {
 	check.file("socket", c.Socket)
 	check.require(c.Method == Fused || c.Method == Classic, "method", `%q is neither "fused" nor "classic"`, c.Method)
 	check.require(c.FalseAcceptRate >= 1e-8 && c.FalseAcceptRate <= 1e-2, "false_accept_rate", "%v is not between 1e-8 and 1e-2", c.FalseAcceptRate)
-	check.require(c.Timeout.Duration >= time.Second && c.Timeout.Duration <= api.MaxTimeout, "timeout", "%v is not between 1s and %v", c.Timeout, api.MaxTimeout)
+	check.duration("timeout", c.Timeout, time.Second, api.MaxTimeout)
 	for i, camera := range c.Cameras {
 		key := fmt.Sprintf("camera[%d].", i+1)
 		taken := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Name == camera.Name })

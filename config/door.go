@@ -66,7 +66,7 @@ func (c *Config) Door(name string) *Door {
 	return nil
 }
 
-func (d *Door) settle(c *Config) {
+func (d *Door) fillDefaults(c *Config) {
 	d.Camera, d.Liveness = cmp.Or(d.Camera, c.CamerasOrAuto()[0].Name), cmp.Or(d.Liveness, api.Challenge)
 	if d.FaceSize = cmp.Or(d.FaceSize, 0.1); d.GPIO != nil {
 		d.GPIO.Pulse.Duration = cmp.Or(d.GPIO.Pulse.Duration, 3*time.Second)
@@ -78,7 +78,8 @@ func (check *checker) doors(c *Config) {
 		key := fmt.Sprintf("door[%d].", i+1)
 		check.require(door.Name != "", key+"name", "a door needs a name")
 		check.require(c.Door(door.Name) == &c.Doors[i], key+"name", "another door is called %q", door.Name)
-		check.require(slices.ContainsFunc(c.CamerasOrAuto(), func(c Camera) bool { return c.Name == door.Camera }), key+"camera", "there is no camera called %q", door.Camera)
+		_, noCamera := c.Camera(door.Camera)
+		check.require(noCamera == nil, key+"camera", "%v", noCamera)
 		check.require(door.Liveness == api.Challenge || door.Liveness == api.Passive, key+"liveness", `%q is neither "challenge" nor "passive"`, door.Liveness)
 		check.require(door.FaceSize >= 0.01 && door.FaceSize <= 0.5, key+"face_size", "%v is not between 0.01 and 0.5", door.FaceSize)
 		check.allow(key+"allow", door.Allow)
@@ -110,13 +111,16 @@ func (check *checker) rule(key string, r Rule) {
 	check.require(r.Allow != nil, key+"allow", "a rule needs a list of people and @groups")
 	check.allow(key+"allow", r.Allow)
 	check.require(r.Hours == nil || len(r.Hours) > 0, key+"hours", "the list is empty; leave the key out for all hours")
+	for _, hours := range r.Hours {
+		check.require(hours.days != [7]bool{}, key+"hours", `%q is not hours such as "mon-fri 08:00-18:00"`, hours.text)
+	}
 	check.require(r.From == nil || r.Until == nil || r.From.String() <= r.Until.String(), key+"until", "it is before from")
 }
 
 func (check *checker) gpio(key string, g *GPIO, earlier []Door) {
 	check.require(g.Chip != "", key+"chip", `a relay needs a chip, such as "gpiochip0"`)
 	check.require(g.Line != nil && *g.Line >= 0, key+"line", "a relay needs the number of its line")
-	check.require(g.Pulse.Duration >= 50*time.Millisecond && g.Pulse.Duration <= time.Minute, key+"pulse", "%v is not between 50ms and 1m", g.Pulse)
+	check.duration(key+"pulse", g.Pulse, 50*time.Millisecond, time.Minute)
 	check.require(g.Line == nil || !slices.ContainsFunc(earlier, func(d Door) bool {
 		return d.GPIO != nil && d.GPIO.Line != nil && d.GPIO.Device() == g.Device() && *d.GPIO.Line == *g.Line
 	}), key+"line", "another door has this line")

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"math"
 	"strings"
 	"time"
 )
@@ -28,7 +29,7 @@ func (check *checker) fleet(f *Fleet) {
 		check.server("fleet.url", strings.TrimSpace(server), "nats", "tls")
 	}
 	check.file("fleet.key_file", f.KeyFile)
-	check.require(f.MaxStale.Duration >= time.Second, "fleet.max_stale", "%v is less than 1s", f.MaxStale)
+	check.duration("fleet.max_stale", f.MaxStale, time.Second, math.MaxInt64)
 	check.require(f.Replicas >= 0 && f.Replicas <= 5, "fleet.replicas", "%d is not between 1 and 5", f.Replicas)
 	check.optionalFile("fleet.credentials_file", f.CredentialsFile)
 	check.optionalFile("fleet.password_file", f.PasswordFile)

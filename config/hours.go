@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,8 +11,9 @@ import (
 // Hours are a stretch of some weekdays, written as "mon-fri 08:00-18:00" or
 // "sat,sun 22:00-02:00". One that passes midnight belongs to the day it starts on.
 type Hours struct {
-	days       [7]bool
-	start, end int // in minutes
+	text       string
+	days       [7]bool // none, if the text is wrong
+	start, end int     // in minutes
 }
 
 var (
@@ -23,17 +23,23 @@ var (
 
 const minutesADay = 24 * 60
 
-// UnmarshalText parses hours. Without days, they are every day's.
+// UnmarshalText parses hours. As with a Duration, the checker reports wrong ones.
 func (h *Hours) UnmarshalText(text []byte) error {
-	wrong := fmt.Errorf(`%q is not hours such as "mon-fri 08:00-18:00"`, text)
-	parts := hoursForm.FindStringSubmatch(strings.ToLower(strings.TrimSpace(string(text))))
+	*h = parseHours(string(text))
+	h.text = string(text)
+	return nil
+}
+
+// parseHours takes hours without days as every day's.
+func parseHours(text string) Hours {
+	parts := hoursForm.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if parts == nil {
-		return wrong
+		return Hours{}
 	}
 	number := func(i int) int { n, _ := strconv.Atoi(parts[i]); return n }
-	*h = Hours{start: 60*number(2) + number(3), end: 60*number(4) + number(5)}
+	h := Hours{start: 60*number(2) + number(3), end: 60*number(4) + number(5)}
 	if h.start >= minutesADay || h.end > minutesADay || h.start == h.end {
-		return wrong
+		return Hours{}
 	}
 	if parts[1] == "" {
 		parts[1] = "sun-sat"
@@ -42,13 +48,13 @@ func (h *Hours) UnmarshalText(text []byte) error {
 		ends := strings.Split(span, "-")
 		first, last := slices.Index(weekdays, ends[0]), slices.Index(weekdays, ends[len(ends)-1])
 		if first < 0 || last < 0 || len(ends) > 2 {
-			return wrong
+			return Hours{}
 		}
 		for h.days[last] = true; first != last; first = (first + 1) % 7 {
 			h.days[first] = true
 		}
 	}
-	return nil
+	return h
 }
 
 // Contain goes by the wall clock, so that a change of the clocks moves no boundary.

@@ -14,16 +14,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"mien/api"
-	"mien/capture"
-	"mien/capture/camera"
-	"mien/capture/face"
 	"mien/config"
-	"mien/internal/service/daemon"
-	"mien/internal/service/door"
-	"mien/internal/service/fleet"
-	"mien/internal/service/metrics"
 	"mien/internal/service/server"
-	"mien/internal/service/web"
 	"mien/internal/support/cli"
 	"mien/systemd"
 )
@@ -64,35 +56,27 @@ func main() {
 
 func run(ctx context.Context, f *flags) error {
 	reloads := hangups()
-	models, err := face.Installed()
-	if err != nil {
-		return err
-	}
-	d, err := daemon.New(daemon.Setup{
-		ConfigFile: f.Config, Override: f.override, KeyFile: systemd.Credential("mien.key"),
-		Vision: capture.NewVision(models.NewTracker, camera.OpenFile), Embedder: models.Embedder, OpenCamera: camera.Open, EncodeJPEG: camera.EncodeJPEG,
-	})
-	if err != nil {
-		return err
-	}
-	defer d.Close()
-	others := fleet.Join(d)
-	listener, err := listen(d.Config().Socket)
-	if err != nil {
-		return err
-	}
-	slog.Info("Ready", "socket", listener.Addr(), "people", d.Status().People)
-
-	services := server.Services{Daemon: d, Doors: door.New(d, models.Embedder), Site: web.New(d), Metrics: metrics.Handler(d)}
 	ctx, stop := context.WithCancel(ctx)
-	var work sync.WaitGroup
-	defer awaitBriefly(&work)
 	defer stop()
-	work.Go(func() { d.Run(ctx) })
-	work.Go(func() { others.Run(ctx) })
-	work.Go(func() { services.Doors.Run(ctx) })
-	work.Go(func() { services.Site.Run(ctx, services.ForTheSite()) })
-	work.Go(func() { reloadOn(ctx, reloads, d) })
-	work.Go(func() { reportToSystemd(ctx, d, listener.Addr().String()) })
-	return server.Serve(ctx, listener, services)
+	s, err := assemble(ctx, f)
+	if err != nil {
+		return err
+	}
+	listener, err := listen(s.Settings.Config().Socket)
+	if err != nil {
+		return err
+	}
+	slog.Info("Ready", "socket", listener.Addr(), "people", len(s.Daemon.Gallery.Roster()))
+
+	var work sync.WaitGroup
+	for _, run := range []func(context.Context){s.Settings.Run, s.Daemon.Run, s.fleet.Run, s.Doors.Run} {
+		work.Go(func() { run(ctx) })
+	}
+	work.Go(func() { s.Site.Run(ctx, s.ForTheSite()) })
+	work.Go(func() { reloadOn(ctx, reloads, s.reload) })
+	work.Go(func() { reportToSystemd(ctx, s, listener.Addr().String()) })
+	err = server.Serve(ctx, listener, s.Services)
+	stop()
+	awaitBriefly(&work)
+	return err
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"mien/api"
-	"mien/internal/service/daemon"
 	"mien/internal/service/server"
 	"mien/internal/support/parallel"
 	"mien/systemd"
@@ -26,9 +25,9 @@ func listen(path string) (net.Listener, error) {
 }
 
 // reportToSystemd calls the daemon as a client would, so that the watchdog is fed only while clients are served.
-func reportToSystemd(ctx context.Context, d *daemon.Daemon, socket string) {
+func reportToSystemd(ctx context.Context, p *parts, socket string) {
 	changes := make(chan struct{}, 1)
-	d.OnEvent(func(event api.Event) {
+	p.Events.OnEvent(func(event api.Event) {
 		if event.Kind != api.Prompted && event.Kind != api.Decided {
 			parallel.Wake(changes)
 		}
@@ -36,7 +35,7 @@ func reportToSystemd(ctx context.Context, d *daemon.Daemon, socket string) {
 	client := api.NewClient(socket)
 	systemd.Report(ctx, changes, func(ctx context.Context) (string, error) {
 		status, err := client.Status(ctx)
-		return summary(status), errors.Join(err, d.Progressing())
+		return summary(status), errors.Join(err, p.Health.Progressing())
 	})
 }
 
@@ -61,11 +60,11 @@ func hangups() <-chan os.Signal {
 	return signals
 }
 
-func reloadOn(ctx context.Context, signals <-chan os.Signal, d *daemon.Daemon) {
+func reloadOn(ctx context.Context, signals <-chan os.Signal, reload func()) {
 	for {
 		select {
 		case <-signals:
-			systemd.Reloading(d.Reload)
+			systemd.Reloading(reload)
 		case <-ctx.Done():
 			return
 		}

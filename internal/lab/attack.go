@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -121,8 +122,10 @@ func (l *Lab) Attempt(source capture.Source, claim *enroll.Profile, check livene
 	attempt := realtime.NewAttempt(realtime.Terms{
 		Policy: realtime.PolicyOf(c), Models: l.Models, Question: realtime.Claim(claim), Liveness: check, Timeout: c.Timeout.Duration, Prompt: prompt,
 	})
+	var began *time.Time
 	err := l.Vision.Watch(source, func(o capture.Observation) bool {
-		return attempt.Observe(o) && o.Time.Sub(time.Time{}) < attempt.Limit()
+		began = cmp.Or(began, &o.Time)
+		return attempt.Observe(o) && o.Time.Sub(*began) < attempt.Limit()
 	})
 	return attempt.Finish(), err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"mien/api"
@@ -36,14 +37,7 @@ func enrolled(path string) *enroll.Profile {
 	return fixture.Must(profile, err)
 }
 
-func frames(path string) (all []image.RGBA) {
-	source := fixture.Must(camera.OpenFile(path))
-	defer source.Close()
-	for frame := new(capture.Frame); source.Read(frame) == nil; frame = new(capture.Frame) {
-		all = append(all, frame.Image)
-	}
-	return all
-}
+func frames(path string) []image.RGBA { return fixture.Frames(fixture.Must(camera.OpenFile(path))) }
 
 // A player is a camera of 25 frames a second, which plays its queue and then refills it.
 type player struct {
@@ -61,40 +55,18 @@ func (p *player) Read(frame *capture.Frame) error {
 	return nil
 }
 
-func (p *player) elapsed() time.Duration { return time.Duration(p.played) * 40 * time.Millisecond }
+func (p *player) elapsed() time.Duration { return time.Duration(p.played) * fixture.FrameInterval }
 
 func (*player) Close() error { return nil }
 
-func thereAndBack(frames []image.RGBA) []image.RGBA {
-	back := slices.Clone(frames[:len(frames)-1])
-	slices.Reverse(back)
-	return slices.Concat(frames, back[:len(back)-1])
-}
-
-// An actor has the frames of one head clip at which she rests before each turn, and is well into it.
-type actor struct {
-	clip  string
-	turns map[api.Action][2]int
-}
-
-var actors = []actor{
-	{"head.mp4", map[api.Action][2]int{api.TurnRight: {28, 44}, api.TurnLeft: {116, 131}, api.LookUp: {191, 206}, api.LookDown: {272, 298}}},
-	{"head2.mp4", map[api.Action][2]int{api.TurnRight: {9, 28}, api.TurnLeft: {122, 142}, api.LookUp: {212, 235}, api.LookDown: {312, 332}}},
-	{"head3.mp4", map[api.Action][2]int{api.TurnRight: {8, 48}, api.TurnLeft: {222, 258}, api.LookUp: {418, 452}, api.LookDown: {606, 640}}},
-}
-
-// answer plays the turn that reply gives for each prompt, after a moment to react.
-func (a actor) answer(t *testing.T, clip []image.RGBA, owner *enroll.Profile, turns [liveness.TurnsAsked]liveness.Turn, reply func(asked api.Action) api.Action) (api.Reason, time.Duration) {
-	t.Helper()
-	rest := a.turns[api.TurnLeft][0]
-	p := &player{refill: thereAndBack(clip[rest-3 : rest+1])}
-	outcome := fixture.Must(newLab().Attempt(p, owner, liveness.NewChallenge(turns), func(prompt api.Prompt) {
-		if cut, isTurn := a.turns[reply(prompt.Action)]; isTurn {
-			p.refill = thereAndBack(clip[cut[0]-3 : cut[0]+1])
-			p.queue = slices.Concat(p.refill, thereAndBack(clip[cut[0]-2:cut[1]]))
-		}
-	}))
-	return outcome.Reason, p.elapsed()
+// answer has an actor make the turn that reply gives for each prompt.
+func answer(t *testing.T, actor *fixture.Actor, owner *enroll.Profile, turns [liveness.TurnsAsked]liveness.Turn, reply func(asked api.Action) api.Action) (reason api.Reason, took time.Duration) {
+	synctest.Test(t, func(*testing.T) {
+		began := time.Now()
+		outcome := fixture.Must(newLab().Attempt(actor, owner, liveness.NewChallenge(turns), func(p api.Prompt) { actor.Perform(reply(p.Action)) }))
+		reason, took = outcome.Reason, time.Since(began)
+	})
+	return reason, took
 }
 
 func everySequence() (all [][liveness.TurnsAsked]liveness.Turn) {
@@ -106,26 +78,26 @@ func everySequence() (all [][liveness.TurnsAsked]liveness.Turn) {
 
 func TestTheRightTurnsPassAndAWrongOneFails(t *testing.T) {
 	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
-	for _, a := range actors {
-		clip := frames(fixture.Data(t, "eval/vidtimit/fadg0/"+a.clip))
+	for path, cuts := range fixture.HeadTurns {
+		clip := frames(fixture.Data(t, path))
 		times := parallel.Map(everySequence(), func(i int, turns [liveness.TurnsAsked]liveness.Turn) time.Duration {
-			reason, took := a.answer(t, clip, owner, turns, func(asked api.Action) api.Action { return asked })
-			fixture.Equal(t, fmt.Sprint(a.clip, " sequence ", i), reason, api.Match)
+			reason, took := answer(t, fixture.NewActor(clip, cuts), owner, turns, func(asked api.Action) api.Action { return asked })
+			fixture.Equal(t, fmt.Sprint(path, " sequence ", i), reason, api.Match)
 			if wrong := liveness.Turns[i%3].Action; i%5 == 0 && (wrong != turns[0].Action || wrong != turns[1].Action) {
-				reason, _ = a.answer(t, clip, owner, turns, func(api.Action) api.Action { return wrong })
-				fixture.Equal(t, fmt.Sprint(a.clip, " sequence ", i, " answered by ", wrong), reason, api.NotLive)
+				reason, _ = answer(t, fixture.NewActor(clip, cuts), owner, turns, func(api.Action) api.Action { return wrong })
+				fixture.Equal(t, fmt.Sprint(path, " sequence ", i, " answered by ", wrong), reason, api.NotLive)
 			}
 			return took
 		})
 		slices.Sort(times)
-		t.Logf("%s: the footage ran for %v at the median, and at most %v", a.clip, times[len(times)/2], times[len(times)-1])
+		t.Logf("%s: the footage ran for %v at the median, and at most %v", path, times[len(times)/2], times[len(times)-1])
 	}
 }
 
 func TestAReplayedRecordingFitsOneSequenceAtMost(t *testing.T) {
 	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
-	for _, name := range []string{"head.mp4", "head2.mp4", "head3.mp4"} {
-		clip := frames(fixture.Data(t, "eval/vidtimit/fadg0/"+name))
+	for name := range fixture.HeadTurns {
+		clip := frames(fixture.Data(t, name))
 		reasons := parallel.Map(everySequence(), func(_ int, turns [liveness.TurnsAsked]liveness.Turn) api.Reason {
 			return fixture.Must(newLab().Attempt(&player{refill: clip}, owner, liveness.NewChallenge(turns), func(api.Prompt) {})).Reason
 		})

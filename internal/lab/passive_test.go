@@ -73,10 +73,10 @@ func TestTalkingIsGrantedWithinTwoSeconds(t *testing.T) {
 func TestAQuietPersonIsGrantedOnceSheMoves(t *testing.T) {
 	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
 	var times []time.Duration
-	for _, a := range actors {
-		clip := frames(fixture.Data(t, "eval/vidtimit/fadg0/"+a.clip))
-		for _, cut := range a.turns {
-			times = append(times, grantedAfter(&player{refill: clip[max(cut[0]-12, 0):]}, owner))
+	for path, cuts := range fixture.HeadTurns {
+		clip := frames(fixture.Data(t, path))
+		for _, cut := range cuts {
+			times = append(times, grantedAfter(&player{refill: clip[max(cut.Rest-12, 0):]}, owner))
 		}
 	}
 	slices.Sort(times)

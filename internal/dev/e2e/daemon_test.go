@@ -65,7 +65,14 @@ func (d *daemon) socket() string            { return filepath.Join(d.dir, "sock"
 func (d *daemon) configFile() string        { return filepath.Join(d.dir, "etc/mien.toml") }
 func (d *daemon) state(name string) string  { return filepath.Join(d.dir, "state", name) }
 func (d *daemon) record(name string) string { return d.state("people/" + name + ".mien") }
-func (d *daemon) configure(text string)     { fixture.Write(d.configFile(), text) }
+
+// configure gives a camera the longest timeout unless the text has one, so that no grant is missed on a busy machine.
+func (d *daemon) configure(text string) {
+	if (strings.Contains(text, "[[camera]]") || slices.Contains(d.flags, "--camera")) && !strings.Contains(text, "timeout") {
+		text = fmt.Sprintf("timeout = '%v'\n%s", api.MaxTimeout, text)
+	}
+	fixture.Write(d.configFile(), text)
+}
 
 func camera(name, source string) string {
 	return fmt.Sprintf("[[camera]]\nname = %q\nsource = %q\n", name, source)

@@ -87,7 +87,7 @@ func TestNobodyElseFiresAnything(t *testing.T) {
 			b, h := startBroker(t), startHook(t, func(*http.Request) {})
 			subscriber, d := b.subscribe(), startDaemon(t, "")
 			d.mien("enroll", "owner", "--from", visit.face, "--expires", visit.expires).exits(0)
-			d.configure(camera("front", visit.clip) + b.config() + passiveDoor + h.config + visit.rule)
+			d.configure("timeout = '8s'\n" + camera("front", visit.clip) + b.config() + passiveDoor + h.config + visit.rule)
 			subscriber.awaits(fmt.Sprintf(`"reason":%q`, visit.reason))
 			d.stop()
 			fixture.Equal(t, "log, hook and broker", []int{d.count("Opened"), int(h.grants.Load()), subscriber.count(grantedEvent)}, []int{0, 0, 0})
@@ -128,7 +128,7 @@ func TestABadgeMakesItOneToOne(t *testing.T) {
 
 func TestADoorChallengesAndSaysIfNobodyCanSeeThat(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", talking)+"[[door]]\nname = 'front'\nallow = ['owner']\ngpio = { chip = 'gpiochip99', line = 1 }")
+	d := startDaemon(t, camera("front", photoOf(t, quiet))+"[[door]]\nname = 'front'\nallow = ['owner']\ngpio = { chip = 'gpiochip99', line = 1 }")
 	d.awaitFault("nowhere to show a prompt")
 	d.awaitFault("relay: line 1 of /dev/gpiochip99")
 	watcher := d.mien("watch")

@@ -35,7 +35,7 @@ func TestEverySystemOfThePapersTellsTwoPeopleApart(t *testing.T) {
 	reports := strings.Split(strings.TrimSpace(p.stdout.String()), "\n")
 	fixture.Equal(t, "reports", len(reports), 12)
 	for _, report := range reports {
-		fixture.Says(t, report, `"misnamed":0`)
+		fixture.Says(t, report, `"probes":2,"correct":2,"misnamed":0`)
 	}
 }
 

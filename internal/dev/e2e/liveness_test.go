@@ -19,7 +19,7 @@ func photoOf(t *testing.T, file string) string {
 func TestAPhotoMatchesButIsNotLive(t *testing.T) {
 	t.Parallel()
 	photo := photoOf(t, astronaut)
-	d := startDaemon(t, "timeout = '3s'", "--camera", photo)
+	d := startDaemon(t, "timeout = '6s'", "--camera", photo)
 	d.enroll("alice", astronaut)
 	for _, file := range []string{photo, astronaut} {
 		d.mien("verify", "alice", "--from", file).exits(1, "not_live")

@@ -114,7 +114,9 @@ func TestPAMTakesAFaceOrThePassword(t *testing.T) {
 }
 
 func TestPAMChallengesWhatElevatesAndIgnoresRemoteLogins(t *testing.T) {
-	asRootAndNobody(t, func(_ *testing.T, root, d *daemon) {
+	asRootAndNobody(t, func(t *testing.T, root, d *daemon) {
+		root.configure(camera("desk", photoOf(t, quiet))) // a talking head would answer a challenge now and then
+		root.awaits("Reloaded")
 		d.seesNoChange(login{flags: []string{"-I", "rhost=example.org"}})
 		d.seesNoChange(login{under: []string{d.share(fixture.Must(exec.LookPath("sh")), "sshd"), "-c", `"$@"; exit`, "sh"}})
 		d.seesNoChange(login{options: "liveness=none"})

@@ -50,7 +50,7 @@ func TestSoakKilledAtRandom(t *testing.T) {
 				next = 0
 				_, err = client.Remove(t.Context(), name)
 			case next > 1 && rng.IntN(2) == 0:
-				_, err = client.Update(t.Context(), name, api.UpdateRequest{Standing: api.Attributes{Groups: []string{name}}})
+				_, err = client.Update(t.Context(), name, api.UpdateRequest{Attributes: api.Attributes{Groups: []string{name}}})
 			default:
 				_, err = client.Enroll(t.Context(), api.EnrollRequest{Name: name, Force: true}, picture)
 			}

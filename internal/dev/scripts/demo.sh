@@ -39,7 +39,7 @@ expect "He says who he is." "granted owner: match" verify owner "${passive[@]}"
 expect "He says nothing." "granted owner: match" identify "${passive[@]}"
 expect "He claims to be the astronaut." "denied astronaut: no_match" verify astronaut "${passive[@]}"
 expect "Somebody holds her photo up (simulated)." "denied astronaut: not_live" verify astronaut --camera photo "${passive[@]}"
-expect "The recording meets the default check, a challenge." "denied owner: not_live" verify owner
+expect "The photo meets the default check, a challenge." "denied astronaut: not_live" verify astronaut --camera photo
 expect "A dog steps up." "denied: no_face" identify --camera dog
 rm "$state/people/owner.mien"
 expect "His file, people/owner.mien, has just been deleted." "denied owner: not_enrolled" verify owner

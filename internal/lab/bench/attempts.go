@@ -19,7 +19,7 @@ func (b *Bench) attempts() error {
 	if err != nil {
 		return err
 	}
-	err = b.withOwner(state, func(d *daemon) error {
+	err = b.withOwner(state, "", func(d *daemon) error {
 		defer d.rest()
 		return errors.Join(d.matching(), d.passive(), d.memory())
 	})
@@ -27,8 +27,8 @@ func (b *Bench) attempts() error {
 }
 
 // withOwner runs a daemon that has enrolled the face of its camera.
-func (b *Bench) withOwner(state string, work func(*daemon) error) error {
-	return b.withDaemon(state, func(d *daemon) error {
+func (b *Bench) withOwner(state, config string, work func(*daemon) error) error {
+	return b.withDaemon(state, config, func(d *daemon) error {
 		if _, err := d.mien("enroll", "owner", "--from", b.Clip); err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func (b *Bench) talkers() error {
 	for _, clip := range slices.DeleteFunc(clips, func(path string) bool { return filepath.Ext(path) != ".mp4" }) {
 		other := *b
 		other.Clip = clip
-		err = errors.Join(err, other.withOwner(filepath.Join(b.scratch, fmt.Sprint("talker", len(times))), func(d *daemon) error {
+		err = errors.Join(err, other.withOwner(filepath.Join(b.scratch, fmt.Sprint("talker", len(times))), "", func(d *daemon) error {
 			spent, refusal := d.mien("verify", "owner", "--liveness", "passive")
 			if refusal != nil {
 				spent = math.Inf(1)

@@ -33,7 +33,6 @@ type Bench struct {
 	Out    io.Writer
 
 	scratch string
-	config  string // of the daemons
 }
 
 // Parts are what Run can time.

@@ -26,14 +26,14 @@ type daemon struct {
 func (d *daemon) socket() string { return filepath.Join(d.state, "socket") }
 
 // withDaemon runs miend on a state folder while work lasts.
-func (b *Bench) withDaemon(state string, work func(*daemon) error) error {
+func (b *Bench) withDaemon(state, config string, work func(*daemon) error) error {
 	d, began := &daemon{Bench: b, state: state}, time.Now()
-	config := state + ".toml" // even if empty, so that the machine's is not read
-	if err := os.WriteFile(config, []byte(b.config), 0o600); err != nil {
+	file := state + ".toml" // even if empty, so that the machine's is not read
+	if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
 		return err
 	}
 	var log bytes.Buffer
-	d.process = exec.Command(filepath.Join(b.Programs, "miend"), "--config", config, "--state-dir", state, "--socket", d.socket(), "--camera", b.Clip)
+	d.process = exec.Command(filepath.Join(b.Programs, "miend"), "--config", file, "--state-dir", state, "--socket", d.socket(), "--camera", b.Clip)
 	d.process.Stderr = &log
 	if err := d.process.Start(); err != nil {
 		return err

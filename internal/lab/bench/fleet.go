@@ -31,14 +31,13 @@ func (b *Bench) fleet() error {
 	if err = errors.Join(err, os.WriteFile(key, []byte(rand.Text() + rand.Text())[:enroll.KeySize], 0o600)); err != nil {
 		return err
 	}
-	b.config = fmt.Sprintf("[fleet]\nurl = %q\nkey_file = %q\n", servers.URL(), key)
-	defer func() { b.config = "" }()
+	config := fmt.Sprintf("[fleet]\nurl = %q\nkey_file = %q\n", servers.URL(), key)
 	info, err := os.Stat(recordFile(state, "synthetic0"))
 	if err != nil {
 		return err
 	}
 	crowd := fmt.Sprintf("%d synthetic people of %d kB", fleetPeople, info.Size()/1000)
-	return b.join(nil, []joining{
+	return b.join(config, nil, []joining{
 		{state, "A door brings " + crowd + " to an empty bucket", ""},
 		{filepath.Join(b.scratch, "second"), "A new door takes them in", "60 s"},
 		{filepath.Join(b.scratch, "third"), "A third door does", "60 s"},
@@ -47,17 +46,17 @@ func (b *Bench) fleet() error {
 
 type joining struct{ state, work, target string }
 
-func (b *Bench) join(doors []*daemon, next []joining) error {
+func (b *Bench) join(config string, doors []*daemon, next []joining) error {
 	if len(next) == 0 {
 		return b.revocations(doors)
 	}
 	began := time.Now()
-	return b.withDaemon(next[0].state, func(d *daemon) error {
+	return b.withDaemon(next[0].state, config, func(d *daemon) error {
 		if err := d.until(func(s api.Status) bool { return s.People == fleetPeople && !s.Fleet.Stale && s.Fleet.Unsent == 0 }); err != nil {
 			return err
 		}
 		b.row(next[0].work, fmt.Sprintf("%.1f s, %.0f MB at most", time.Since(began).Seconds(), d.megabytes("VmHWM")), "", next[0].target)
-		return b.join(append(doors, d), next[1:])
+		return b.join(config, append(doors, d), next[1:])
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/user"
 	"slices"
@@ -14,7 +15,10 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-var errRemote = errors.New("the camera is only for those who sit at this machine, and this login is remote")
+var (
+	errRemote    = errors.New("the camera is only for those who sit at this machine, and this login is remote")
+	errNotSeated = errors.New("the camera is only for those who sit at this machine, and this caller has no active session at it")
+)
 
 // Local returns nil if the caller belongs to someone who sits at this machine.
 // It asks the kernel and logind: never the caller's environment.
@@ -42,7 +46,7 @@ func (c Caller) local(ctx context.Context, inService func(logind) error) error {
 	if c.PID == 0 {
 		return errors.New("the caller is no process that the daemon can see")
 	}
-	if err := localByAncestors(c.PID); err != nil || !util.IsRunningSystemd() {
+	if err := localByAncestors(os.DirFS("/proc"), c.PID); err != nil || !util.IsRunningSystemd() {
 		return err
 	}
 	bus, err := dbus.ConnectSystemBus(dbus.WithContext(ctx))
@@ -111,36 +115,44 @@ func (l logind) judgeUser(uid int) error {
 	return l.judge(sessions)
 }
 
-// judge wants one session that is active at a seat, and none that is remote.
-func (l logind) judge(sessions []dbus.ObjectPath) error {
-	seated := false
-	for _, path := range sessions {
-		session := l.bus.Object(login1, path)
-		var remote, active bool
+func (l logind) judge(paths []dbus.ObjectPath) error {
+	sessions := make([]session, len(paths))
+	for i, path := range paths {
+		object, s := l.bus.Object(login1, path), &sessions[i]
 		var seat struct {
 			ID   string
 			Path dbus.ObjectPath
 		}
-		if err := errors.Join(session.StoreProperty(login1+".Session.Remote", &remote),
-			session.StoreProperty(login1+".Session.Active", &active), session.StoreProperty(login1+".Session.Seat", &seat)); err != nil {
+		if err := errors.Join(object.StoreProperty(login1+".Session.Remote", &s.remote),
+			object.StoreProperty(login1+".Session.Active", &s.active), object.StoreProperty(login1+".Session.Seat", &seat)); err != nil {
 			return err
 		}
-		if remote {
-			return errRemote
-		}
-		seated = seated || active && seat.ID != ""
+		s.seat = seat.ID
 	}
-	if !seated {
-		return errors.New("the camera is only for those who sit at this machine, and this caller has no active session at it")
+	return judgeSessions(sessions)
+}
+
+type session struct {
+	remote, active bool
+	seat           string
+}
+
+// judgeSessions wants one that is active at a seat, and none that is remote.
+func judgeSessions(sessions []session) error {
+	switch {
+	case slices.ContainsFunc(sessions, func(s session) bool { return s.remote }):
+		return errRemote
+	case !slices.ContainsFunc(sessions, func(s session) bool { return s.active && s.seat != "" }):
+		return errNotSeated
 	}
 	return nil
 }
 
 var remoteServers = []string{"sshd", "sshd-session", "dropbear", "mosh-server", "in.telnetd", "telnetd", "xrdp-sesman", "cockpit-session"}
 
-func localByAncestors(pid int) error {
+func localByAncestors(proc fs.FS, pid int) error {
 	for pid > 1 {
-		stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+		stat, err := fs.ReadFile(proc, strconv.Itoa(pid)+"/stat")
 		if err != nil {
 			return err
 		}

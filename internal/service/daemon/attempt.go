@@ -6,78 +6,145 @@ import (
 	"time"
 
 	"mien/api"
+	"mien/capture"
+	"mien/config"
 	"mien/enroll"
+	"mien/enroll/background"
+	"mien/internal/service/cameras"
 	"mien/realtime"
-	"mien/realtime/liveness"
 )
 
 // Attempt verifies the request's name, or identifies if it has none. An error
 // means that the request was wrong or given up; all else ends in a verdict.
 func (d *Daemon) Attempt(ctx context.Context, call Call, request api.AttemptRequest) (api.Verdict, error) {
-	began, s, dryRun := time.Now(), d.snapshot.Load(), len(call.Uploads) > 0
-	if err := request.Normalize(dryRun); err != nil {
-		return api.Verdict{}, err
-	}
-	f, err := d.footage(s, call, request.Camera)
+	v, err := d.Begin(call, request)
 	if err != nil {
 		return api.Verdict{}, err
 	}
-	decide := d.decide
-	if f.camera != nil {
-		decide = d.decideGuarded
+	if !v.Refused() {
+		err = v.footage.watch(ctx, v.attempt.Limit, v.attempt.Observe)
 	}
-	verdict, err := decide(ctx, s, f, request)
+	return v.End(err)
+}
+
+// A Verification is one request on its way to a verdict. It is not for concurrent use.
+//
+//	Begin --nothing stands in the way--> Feed, frame by frame --> End
+//	  +-----------------Refused------------------------------------^
+type Verification struct {
+	daemon  *Daemon
+	footage *footage
+	claim   string
+	began   time.Time
+	// Either of these is set.
+	attempt *realtime.Attempt
+	refusal api.Verdict
+	// held lists what End has to give back.
+	held []func()
+}
+
+// Begin is Attempt for a caller who is watching the camera already. Unless it fails, End must follow.
+func (d *Daemon) Begin(call Call, request api.AttemptRequest) (*Verification, error) {
+	if err := request.Normalize(len(call.Uploads) > 0); err != nil {
+		return nil, err
+	}
+	c := d.setup.Settings.Config()
+	f, err := d.footage(c, call, request.Camera)
 	if err != nil {
-		// What counts towards a lock belongs in the audit log.
-		if verdict.Reason == api.NoMatch || verdict.Reason == api.NotLive {
-			f.publish(api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: dryRun, Verdict: &verdict, Text: "given up"})
+		return nil, err
+	}
+	v := &Verification{daemon: d, footage: f, claim: request.Name, began: time.Now()}
+	if reason := v.obstacle(request.Liveness); reason != "" {
+		v.refusal = api.NewVerdict(reason, v.claim)
+	} else if err := v.start(c, request); err != nil {
+		v.refusal = refusal(v.claim, err)
+	}
+	return v, nil
+}
+
+// obstacle returns what rules a grant out before any frame or record is read.
+func (v *Verification) obstacle(level api.Liveness) api.Reason {
+	if v.lockedOut() {
+		return api.LockedOut
+	}
+	// With many challenges at once, any three turns would answer one of them.
+	if level == api.Challenge {
+		source := v.daemon.setup.Cameras.Source(v.footage.camera)
+		if _, busy := v.daemon.challenging.LoadOrStore(source, true); busy {
+			return api.Busy
 		}
-		return api.Verdict{}, err
+		v.held = append(v.held, func() { v.daemon.challenging.Delete(source) })
 	}
-	verdict.ElapsedMS = time.Since(began).Milliseconds()
-	f.publish(api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: dryRun, Verdict: new(verdict)})
+	if v.daemon.Revocations.Stale() {
+		return api.Stale
+	}
+	return ""
+}
+
+func (v *Verification) start(c config.Config, request api.AttemptRequest) (err error) {
+	d, model := v.daemon, v.daemon.Background().Model
+	terms := realtime.Terms{
+		Policy: realtime.PolicyOf(c), Models: enroll.Models{Embedder: d.setup.Embedder, Background: model},
+		Roster: d.Gallery.Roster(), Timeout: c.Timeout.Duration, Prompt: v.footage.prompt, Unasked: v.footage.Unasked,
+	}
+	if terms.Question, err = d.question(model, v.claim); err != nil {
+		return err
+	}
+	if !request.SkipLiveness {
+		terms.Liveness = d.setup.Liveness(request.Liveness)
+	}
+	v.attempt, v.held = realtime.NewAttempt(terms), append(v.held, v.footage.occupy())
+	return nil
+}
+
+// Refused reports whether the verdict stands without any frame.
+func (v *Verification) Refused() bool { return v.attempt == nil }
+
+// Prompt tells the person at the camera something.
+func (v *Verification) Prompt(p api.Prompt) { v.footage.prompt(p) }
+
+// Feed takes the camera's next frame, and reports whether more are wanted.
+func (v *Verification) Feed(o capture.Observation) (more bool) {
+	return o.Time.Before(v.began) || v.attempt.Observe(o) && time.Since(v.began) < v.attempt.Limit()
+}
+
+// End returns the verdict, and publishes it. The cause is what ended the footage early, if anything did.
+func (v *Verification) End(cause error) (api.Verdict, error) {
+	verdict := v.refusal
+	if _, ofCamera := errors.AsType[cameras.Fault](cause); ofCamera {
+		verdict, cause = refusal(v.claim, cause), nil
+	} else if cause != nil && v.footage.Unasked { // the caller has broken off, not the visitor
+		verdict = api.Verdict{}
+	} else if !v.Refused() {
+		verdict = v.countTowardsLock(v.confirm(v.attempt.Finish()))
+	}
+	for _, release := range v.held {
+		release()
+	}
+	event := api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: !v.footage.atCamera()}
+	if cause != nil {
+		if isGuess(verdict) {
+			event.Verdict, event.Text = &verdict, "given up"
+			v.footage.publish(event)
+		}
+		return api.Verdict{}, cause
+	}
+	verdict.ElapsedMS = time.Since(v.began).Milliseconds()
+	event.Verdict = new(verdict)
+	v.footage.publish(event)
 	return verdict, nil
 }
 
-// decide returns the verdict so far even if the caller gives up.
-func (d *Daemon) decide(ctx context.Context, s *snapshot, f *footage, request api.AttemptRequest) (api.Verdict, error) {
-	terms := realtime.Terms{
-		Policy: realtime.PolicyOf(s.config), Models: enroll.Models{Embedder: d.setup.Embedder, Background: s.model},
-		Roster: d.gallery.Roster(), Timeout: s.config.Timeout.Duration, Prompt: f.prompt, Unasked: f.unasked(request),
-	}
-	if d.outOfDate() {
-		return api.NewVerdict(api.Stale, request.Name), nil
-	}
-	var err error
-	if terms.Question, err = d.question(s, request.Name); err != nil {
-		return refusal(request.Name, err), nil
-	}
-	if !request.SkipLiveness {
-		terms.Liveness = liveness.New(request.Liveness)
-	}
-	if f.Door != nil {
-		f.prompt(api.Prompt{Action: api.LookAhead, Text: "Look at the camera"})
-	}
-	attempt := realtime.NewAttempt(terms)
-	err = f.watch(ctx, attempt.Limit, attempt.Observe)
-	if _, ofCamera := errors.AsType[cameraFault](err); ofCamera {
-		return refusal(request.Name, err), nil
-	}
-	if err != nil && terms.Unasked { // the door has broken off, not the visitor
-		return api.Verdict{}, err
-	}
-	return d.verdict(f.Call, request.Name, attempt.Finish()), err
-}
-
-func (d *Daemon) verdict(call Call, claim string, outcome realtime.Outcome) api.Verdict {
-	verdict, matched := api.NewVerdict(outcome.Reason, claim), outcome.Match.Profile
+// confirm grants only what still stands, now that the face has matched.
+func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
+	verdict, matched := api.NewVerdict(outcome.Reason, v.claim), outcome.Match.Profile
 	if outcome.Reason == api.Match {
 		verdict.Person = matched.Name
-		if confirmed, err := d.gallery.Confirm(*matched); err != nil {
-			verdict = refusal(claim, err)
-		} else if d.revokedElsewhere(confirmed) {
-			verdict = api.NewVerdict(api.NotEnrolled, claim)
-		} else if call.Admits != nil && !call.Admits(confirmed) {
+		if confirmed, err := v.daemon.Gallery.Confirm(*matched); err != nil {
+			verdict = refusal(v.claim, err)
+		} else if v.daemon.Revocations.Revoked(confirmed.Name, confirmed.ID) {
+			verdict = api.NewVerdict(api.NotEnrolled, v.claim)
+		} else if admits := v.footage.Admits; admits != nil && !admits(confirmed) {
 			verdict = api.NewVerdict(api.NotAllowed, matched.Name)
 		}
 	}
@@ -87,11 +154,26 @@ func (d *Daemon) verdict(call Call, claim string, outcome realtime.Outcome) api.
 	return verdict
 }
 
-func (d *Daemon) question(s *snapshot, name string) (realtime.Question, error) {
-	if name == "" {
-		return realtime.Anyone(d.profiles(s)), nil
+// Obstacle returns why a claim to a name would be refused whatever the camera showed, or "".
+func (d *Daemon) Obstacle(name string) api.Reason {
+	switch entry := d.Gallery.Roster().Find(name); {
+	case entry == nil:
+		return api.NotEnrolled
+	case entry.Expired(time.Now()):
+		return api.Expired
+	case d.Revocations.Stale():
+		return api.Stale
+	case d.Lockout.Locked(api.Target{Name: name}):
+		return api.LockedOut
 	}
-	claim, err := d.gallery.Profile(name, s.model)
+	return ""
+}
+
+func (d *Daemon) question(model *background.Model, name string) (realtime.Question, error) {
+	if name == "" {
+		return realtime.Anyone(d.profiles(model)), nil
+	}
+	claim, err := d.Gallery.Profile(name, model)
 	if err == nil && claim.Expired(time.Now()) {
 		err = enroll.ErrExpired
 	}
@@ -99,11 +181,11 @@ func (d *Daemon) question(s *snapshot, name string) (realtime.Question, error) {
 }
 
 // profiles reads each record at most once in an attempt.
-func (d *Daemon) profiles(s *snapshot) realtime.Profiles {
+func (d *Daemon) profiles(model *background.Model) realtime.Profiles {
 	read := map[string]*enroll.Profile{}
 	return func(name string) *enroll.Profile {
 		if _, done := read[name]; !done {
-			read[name], _ = d.gallery.Profile(name, s.model)
+			read[name], _ = d.Gallery.Profile(name, model)
 		}
 		return read[name]
 	}
@@ -112,7 +194,7 @@ func (d *Daemon) profiles(s *snapshot) realtime.Profiles {
 // refusal is the verdict when something other than the face stands in the way.
 func refusal(name string, cause error) api.Verdict {
 	reason := api.BadRecord
-	switch _, ofCamera := errors.AsType[cameraFault](cause); {
+	switch _, ofCamera := errors.AsType[cameras.Fault](cause); {
 	case ofCamera:
 		reason = api.NoCamera
 	case errors.Is(cause, enroll.ErrNotEnrolled):

@@ -1,9 +1,10 @@
-// Package daemon joins cameras, gallery and config into the service that the
-// API offers. It does not ask who may call: its callers have.
+// Package daemon decides attempts. It joins footage, the gallery and the
+// config, and keeps the gallery up with its files. It does not ask who may call: its callers have.
 package daemon
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,46 +15,62 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"mien/api"
 	"mien/capture"
-	"mien/capture/v4l2"
 	"mien/config"
 	"mien/enroll"
 	"mien/enroll/background"
-	"mien/internal/service/login"
+	"mien/internal/service/events"
+	"mien/internal/service/settings"
 	"mien/internal/support/watch"
 	"mien/realtime"
+	"mien/realtime/liveness"
 )
 
 // Setup is what a daemon starts from.
 type Setup struct {
-	// ConfigFile is empty for config.DefaultPath, which need not exist.
-	ConfigFile string
-	// Override applies the command line to the config, at each load.
-	Override func(*config.Config)
+	Settings *settings.Live
+	Events   *events.Bus
+	Cameras  Cameras
 	// KeyFile is empty for the one in the state folder.
 	KeyFile string
 
-	Vision     *capture.Vision
-	Embedder   capture.Embedder
-	OpenCamera func(config.Camera) (capture.Source, error)
-	EncodeJPEG func(*capture.Frame) ([]byte, error)
+	Vision   *capture.Vision
+	Embedder capture.Embedder
+	// Liveness returns a check for one attempt.
+	Liveness func(api.Liveness) liveness.Check
 }
+
+// Cameras show what is in front of them.
+type Cameras interface {
+	// Watch passes on each frame until observe returns false, the context ends or the camera fails.
+	Watch(ctx context.Context, camera config.Camera, observe func(capture.Observation) (more bool)) error
+	// Source is the same for all names of one camera.
+	Source(config.Camera) string
+}
+
+// Revocations are those made at other machines.
+type Revocations interface {
+	Revoked(name, id string) bool
+	// Stale reports whether one may have been missed for too long.
+	Stale() bool
+}
+
+type noRevocations struct{}
+
+func (noRevocations) Revoked(_, _ string) bool { return false }
+func (noRevocations) Stale() bool              { return false }
 
 // A Daemon is safe for concurrent use.
 type Daemon struct {
+	Gallery *enroll.Gallery
+	Lockout *realtime.Lockout
+	// Revocations may be set before the first attempt.
+	Revocations Revocations
+
 	setup   Setup
 	lock    *os.File
-	gallery *enroll.Gallery
 	folders *watch.Folders
-	events  events
-	fleet   Fleet
-	pins    *v4l2.Pins
-	// readers holds the one reader of each device, by identity, and of each other source.
-	readers   sync.Map
-	examining sync.Mutex // held while the doctor looks through the cameras
-	lockout   *realtime.Lockout
-	logins    *login.Rights
-	faults    sync.Map // of text, by subject
 	// challenging holds the sources at which a challenge is under way.
 	challenging sync.Map
 	// users counts the attempts and enrolments at each camera, by name.
@@ -61,46 +78,25 @@ type Daemon struct {
 	// decoders holds a token for each upload that is being decoded, which can take much memory.
 	decoders chan struct{}
 
-	reloading sync.Mutex // held while the next snapshot is made
-	snapshot  atomic.Pointer[snapshot]
-	stale     chan struct{} // wakes the rebuilder; never closed
+	reloading  sync.Mutex // held while files are read again
+	background atomic.Pointer[Background]
+	outdated   chan struct{} // wakes the rebuilder; never closed
 }
 
-// A snapshot never changes. An attempt takes one at its start and keeps it.
-type snapshot struct {
-	config config.Config
-	model  *background.Model
-	// modelFile is empty for the built-in model.
-	modelFile string
-	// A file with a fault leaves its last good state in place.
-	configFault, modelFault error
-	// configs counts the changes of config.
-	configs    int
-	superseded chan struct{} // closed by swap
-}
-
-// New loads the config, the background model and the gallery.
+// New locks the state folder, and loads the background model and the gallery.
 func New(setup Setup) (_ *Daemon, err error) {
-	d := &Daemon{setup: setup, stale: make(chan struct{}, 1), decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))}
-	defer func() {
-		if err != nil {
-			_ = d.Close()
-		}
-	}()
+	d := &Daemon{
+		Revocations: noRevocations{}, setup: setup,
+		outdated: make(chan struct{}, 1), decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), 4)),
+	}
 	if d.folders, err = watch.New(); err != nil {
 		return nil, err
 	}
-	d.watchConfig()
-	c, err := d.loadConfig()
-	if err != nil {
-		return nil, err
+	if err := d.openState(setup.Settings.Config().StateDir); err != nil {
+		return nil, errors.Join(err, d.Close())
 	}
-	if err := d.openState(c.StateDir); err != nil {
-		return nil, err
-	}
-	d.swap(snapshot{config: c, model: background.Default()})
-	d.SetFault("config", c.Unseen())
-	d.reloadModel()
+	d.background.Store(&Background{Model: background.Default()})
+	d.reloadBackground()
 	return d, nil
 }
 
@@ -123,25 +119,23 @@ func (d *Daemon) openState(dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	d.pins = v4l2.NewPins(dir)
 	d.openLockout(dir)
-	d.logins = login.Open(dir)
-	if err := d.folders.Add(filepath.Dir(login.AccountsFile)); err != nil {
-		return fmt.Errorf("accounts cannot be watched: %w", err)
-	}
-	d.pruneLogins()
-	d.gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
+	d.Gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
 	return err
 }
 
-// Config returns the config in force.
-func (d *Daemon) Config() config.Config { return d.snapshot.Load().config }
+// An Epoch lasts until the config or the gallery changes.
+type Epoch struct {
+	config  int
+	gallery enroll.Version
+}
+
+// Epoch returns the present one.
+func (d *Daemon) Epoch() Epoch { return Epoch{d.setup.Settings.Version(), d.Gallery.Version()} }
 
 // Close releases the state folder. Run must have returned.
-func (d *Daemon) Close() (err error) {
-	if d.folders != nil {
-		err = d.folders.Close()
-	}
+func (d *Daemon) Close() error {
+	err := d.folders.Close()
 	if d.lock != nil {
 		err = errors.Join(err, d.lock.Close())
 	}

@@ -3,7 +3,7 @@ package daemon
 import (
 	"context"
 	"fmt"
-	"net/http"
+	"sync/atomic"
 	"time"
 
 	"mien/api"
@@ -15,21 +15,17 @@ import (
 // A Call is who asks, and what came with the request.
 type Call struct {
 	By string
-	// Root is true for root and the daemon's own user.
-	Root bool
-	// Service is the PAM service, if that asks.
-	Service string
-	// Door is the door that asks, if one does.
-	Door *config.Door
+	// Service and Door name the PAM service or the door that asks, for the events.
+	Service, Door string
+	// Unasked marks an attempt that a face has started by turning up.
+	Unasked bool
 	// Admits, if set, has the last word on somebody who has matched and is alive.
 	Admits func(*enroll.Profile) bool
 	// Uploads, if there are any, stand in for the camera.
 	Uploads []Upload
-	Prompt  func(api.Prompt)
+	// Prompt may be nil.
+	Prompt func(api.Prompt)
 }
-
-// unasked reports whether a door has begun an attempt by itself.
-func (c Call) unasked(request api.AttemptRequest) bool { return c.Door != nil && request.Name == "" }
 
 // An Upload is a file from the caller.
 type Upload struct{ Name, Path string }
@@ -38,48 +34,36 @@ type Upload struct{ Name, Path string }
 type footage struct {
 	Call
 	daemon *Daemon
-	camera *camera // nil for uploads
+	camera config.Camera // zero for uploads
 	said   api.Prompt
 }
 
-func (d *Daemon) footage(s *snapshot, call Call, cameraName string) (*footage, error) {
-	f := &footage{Call: call, daemon: d}
-	if len(call.Uploads) > 0 {
-		return f, nil
+func (d *Daemon) footage(c config.Config, call Call, cameraName string) (f *footage, err error) {
+	if f = (&footage{Call: call, daemon: d}); f.atCamera() {
+		f.camera, err = c.Camera(cameraName)
 	}
-	var err error
-	f.camera, err = d.cameraCalled(s, cameraName)
 	return f, err
 }
 
-// A cameraFault is the camera's doing, not the caller's.
-type cameraFault struct{ error }
-
-func (c cameraFault) unavailable() *api.Error {
-	return &api.Error{Message: c.Error(), Status: http.StatusServiceUnavailable}
-}
+func (f *footage) atCamera() bool { return len(f.Uploads) == 0 }
 
 // watch passes on at most limit of the camera, or of each upload. The limit may grow meanwhile.
 func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) (more bool)) error {
-	if len(f.Uploads) > 0 {
+	if !f.atCamera() {
 		return f.watchUploads(ctx, limit, observe)
 	}
-	defer f.daemon.occupy(f.camera.settings.Name)()
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	began, deadline := time.Now(), time.AfterFunc(limit(), func() { cancel(context.DeadlineExceeded) })
 	defer deadline.Stop()
-	err := f.camera.watch(limited, func(o capture.Observation) bool {
+	err := f.daemon.setup.Cameras.Watch(limited, f.camera, func(o capture.Observation) bool {
 		defer func() { deadline.Reset(limit() - time.Since(began)) }()
-		if f.Door != nil {
-			o.MinFaceSize = f.Door.FaceSize
-		}
 		return observe(o)
 	})
-	if err != nil && ctx.Err() == nil {
-		return cameraFault{fmt.Errorf("camera %s (%s): %w", f.camera.settings.Name, f.camera.settings.Shown(), err)}
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	return err
 }
 
 func (f *footage) watchUploads(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) bool) error {
@@ -107,22 +91,32 @@ func (f *footage) watchUploads(ctx context.Context, limit func() time.Duration, 
 
 // prompt passes on what is new, if there is somebody at a camera to hear it.
 func (f *footage) prompt(p api.Prompt) {
-	if f.camera == nil || p == f.said {
+	if !f.atCamera() || p == f.said {
 		return
 	}
 	if p.Text != f.said.Text {
 		f.publish(api.Event{Kind: api.Prompted, Text: p.Text, Action: p.Action})
 	}
-	f.said = p
-	f.Prompt(p)
+	if f.said = p; f.Prompt != nil {
+		f.Prompt(p)
+	}
 }
 
 func (f *footage) publish(event api.Event) {
-	if event.By, event.Service = f.By, f.Service; f.camera != nil {
-		event.Camera = f.camera.settings.Name
-	}
-	if f.Door != nil {
-		event.Door = f.Door.Name
-	}
-	f.daemon.Publish(event)
+	event.By, event.Service, event.Door, event.Camera = f.By, f.Service, f.Door, f.camera.Name
+	f.daemon.setup.Events.Publish(event)
+}
+
+// Occupied reports whether an attempt or an enrolment is under way at a camera.
+func (d *Daemon) Occupied(cameraName string) bool { return d.usersOf(cameraName).Load() > 0 }
+
+func (d *Daemon) usersOf(cameraName string) *atomic.Int64 {
+	users, _ := d.users.LoadOrStore(cameraName, new(atomic.Int64))
+	return users.(*atomic.Int64)
+}
+
+func (f *footage) occupy() (leave func()) {
+	users := f.daemon.usersOf(f.camera.Name)
+	users.Add(1)
+	return func() { users.Add(-1) }
 }

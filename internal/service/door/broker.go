@@ -17,7 +17,7 @@ import (
 
 	"mien/api"
 	"mien/config"
-	"mien/internal/service/daemon"
+	"mien/internal/service/events"
 	"mien/internal/support/parallel"
 )
 
@@ -27,7 +27,7 @@ const brokerPatience = 3 * time.Second
 type broker struct {
 	*config.MQTT
 	topics
-	daemon *daemon.Daemon
+	bus    *events.Bus
 	events <-chan api.Event
 
 	connected atomic.Pointer[time.Time] // since when
@@ -36,11 +36,11 @@ type broker struct {
 	noteTry   func()
 }
 
-func newBroker(ctx context.Context, d *daemon.Daemon, c config.Config) *broker {
+func newBroker(ctx context.Context, bus *events.Bus, c config.Config) *broker {
 	host, _ := os.Hostname()
 	b := &broker{
-		MQTT: c.MQTT, topics: topics{cmp.Or(c.MQTT.Topic, "mien/"+slug(host)), c.Doors}, daemon: d,
-		events:   d.Events(ctx, ofADoor),
+		MQTT: c.MQTT, topics: topics{cmp.Or(c.MQTT.Topic, "mien/"+slug(host)), c.Doors}, bus: bus,
+		events:   bus.Subscribe(ctx, ofADoor),
 		announce: make(chan struct{}, 1), tried: make(chan struct{}),
 	}
 	b.noteTry = sync.OnceFunc(func() { close(b.tried) })
@@ -59,15 +59,15 @@ func (b *broker) awaitFirstTry(ctx context.Context) {
 }
 
 func (b *broker) fault(err error) {
-	b.daemon.SetFault("mqtt", err)
+	b.bus.SetFault("mqtt", err)
 	b.noteTry()
 }
 
 func (b *broker) run(ctx context.Context) {
-	defer b.daemon.SetFault("mqtt", nil)
+	defer b.bus.SetFault("mqtt", nil)
 	connection, err := b.connect(ctx)
 	for ; err != nil; connection, err = b.connect(ctx) { // a file may yet turn up
-		if b.fault(err); !daemon.Pause(ctx) {
+		if b.fault(err); !parallel.Pause(ctx) {
 			return
 		}
 	}
@@ -85,7 +85,7 @@ func (b *broker) run(ctx context.Context) {
 			b.noteTry()
 		case event, open := <-b.events:
 			if since := b.connected.Load(); !open {
-				b.events = b.daemon.Events(ctx, ofADoor)
+				b.events = b.bus.Subscribe(ctx, ofADoor)
 			} else if since != nil && event.Time.After(*since) && time.Since(event.Time) < grantLife {
 				send(b.messages(event)...)
 			}
@@ -125,7 +125,7 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 		},
 		OnConnectionUp: func(connection *autopaho.ConnectionManager, _ *paho.Connack) {
 			b.connected.Store(new(time.Now()))
-			b.daemon.SetFault("mqtt", nil)
+			b.bus.SetFault("mqtt", nil)
 			parallel.Wake(b.announce)
 			go connection.Subscribe(ctx, &paho.Subscribe{Subscriptions: []paho.SubscribeOptions{{Topic: assistantStatus}}}) //nolint:errcheck // discovery is retained anyway
 		},

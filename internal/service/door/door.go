@@ -3,14 +3,15 @@ package door
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"mien/api"
 	"mien/capture"
 	"mien/config"
 	"mien/enroll"
+	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
 	"mien/internal/support/parallel"
 )
@@ -22,51 +23,62 @@ const (
 	adviceAfter = 700 * time.Millisecond
 )
 
-// A door runs one attempt at a time.
+// A door watches its camera once, and feeds the frames to one check at a time.
 //
 //	watching --somebody steps up--> identifying --verdict--> watching
 //	    +---------a badge, which also cuts identifying short---> verifying
 type door struct {
 	config.Door
-	daemon *daemon.Daemon
-	ctx    context.Context // ends with these settings
-	visits *visits
+	doors *Doors
+	ctx   context.Context // ends with these settings
+	relay *relay
+	hooks sync.WaitGroup
 
-	frames  chan struct{} // wakes the identifier; never closed
-	turn    sync.Mutex    // held during an attempt
-	badges  atomic.Int64  // that are waiting or being checked
-	giveWay atomic.Pointer[context.CancelFunc]
-	relay   *relay
-	hooks   sync.WaitGroup
-
-	// Only the camera's watcher uses these.
+	mu        sync.Mutex // held while a frame is judged
+	visits    *visits
+	current   *check    // nil while watching
+	restUntil time.Time // no visitor is tried before
 	flaw      capture.Flaw
 	flawSince time.Time
 	advice    string
 }
 
-func newDoor(ctx context.Context, d *daemon.Daemon, settings config.Door, v *visits) *door {
-	door := &door{Door: settings, daemon: d, ctx: ctx, visits: v, frames: make(chan struct{}, 1)}
-	if settings.GPIO != nil {
-		door.relay = newRelay(settings.GPIO, func(err error) { door.setFault("relay", err) })
-	}
-	return door
+// A check is the door's attempt on a badge's claim, or else on a visit.
+type check struct {
+	*daemon.Verification
+	by    string
+	visit *visit // nil for a badge
+	epoch daemon.Epoch
+
+	ended   chan struct{} // closed by end, once the rest is set
+	verdict api.Verdict
+	err     error
 }
 
-func (d *door) setFault(part string, err error) { d.daemon.SetFault("door "+d.Name+", "+part, err) }
+func newDoor(ctx context.Context, doors *Doors, settings config.Door, v *visits) *door {
+	d := &door{Door: settings, doors: doors, ctx: ctx, visits: v}
+	if settings.GPIO != nil {
+		d.relay = newRelay(settings.GPIO, func(err error) { d.setFault("relay", err) })
+	}
+	return d
+}
 
-func (d *door) run() {
-	var work sync.WaitGroup
+func (d *door) setFault(part string, err error) {
+	d.doors.Events.SetFault("door "+d.Name+", "+part, err)
+}
+
+func (d *door) publish(event api.Event) {
+	event.Door, event.Camera = d.Name, d.Camera
+	d.doors.Events.Publish(event)
+}
+
+func (d *door) run(camera config.Camera) {
+	var relay sync.WaitGroup
 	if d.relay != nil {
-		work.Go(func() { d.relay.run(d.ctx) })
+		relay.Go(func() { d.relay.run(d.ctx) })
 	}
-	if !d.BadgeOnly {
-		work.Go(d.identify)
-	}
-	d.watch()
-	work.Wait()
-	d.turn.Lock()
-	defer d.turn.Unlock()
+	d.watch(camera)
+	relay.Wait()
 	d.hooks.Wait()
 	for _, part := range []string{"camera", "relay", "webhook"} {
 		d.setFault(part, nil)
@@ -74,21 +86,35 @@ func (d *door) run() {
 }
 
 // watch keeps the camera open, and opens it again after any fault.
-func (d *door) watch() {
+func (d *door) watch(camera config.Camera) {
 	for d.ctx.Err() == nil {
 		began := time.Now()
-		err := d.daemon.Observe(d.ctx, d.Camera, func(o capture.Observation) {
-			o.MinFaceSize = d.FaceSize
-			d.setFault("camera", nil)
-			d.visits.see(o)
-			d.advise(o)
-			parallel.Wake(d.frames)
-		})
-		// A camera that has worked for a while is tried again at once, and without a word.
-		if d.ctx.Err() == nil && time.Since(began) < 10*retryAfter {
-			d.setFault("camera", err)
-			daemon.Pause(d.ctx)
+		err := d.doors.Cameras.Watch(d.ctx, camera, func(o capture.Observation) bool { d.see(o); return true })
+		if d.ctx.Err() != nil {
+			err = d.ctx.Err()
 		}
+		d.mu.Lock()
+		d.end(d.current, err)
+		d.mu.Unlock()
+		// A camera that has worked for a while is tried again at once, and without a word.
+		if fault, ok := errors.AsType[cameras.Fault](err); ok && time.Since(began) < 10*retryAfter {
+			d.setFault("camera", fault.Cause)
+			parallel.Pause(d.ctx)
+		}
+	}
+}
+
+func (d *door) see(o capture.Observation) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	o.MinFaceSize = d.FaceSize
+	d.setFault("camera", nil)
+	d.visits.see(o)
+	d.advise(o)
+	if d.current == nil {
+		d.greet()
+	} else if !d.current.Feed(o) {
+		d.end(d.current, nil)
 	}
 }
 
@@ -101,75 +127,76 @@ func (d *door) advise(o capture.Observation) {
 	if o.Face == nil {
 		advice = ""
 	}
-	if advice != d.advice && o.Time.Sub(d.flawSince) >= adviceAfter && !d.daemon.Occupied(d.Camera) {
+	if advice != d.advice && o.Time.Sub(d.flawSince) >= adviceAfter && !d.doors.Verifier.Occupied(d.Camera) {
 		d.advice = advice
 		d.publish(api.Event{Kind: api.Prompted, Text: advice})
 	}
 }
 
-func (d *door) publish(event api.Event) {
-	event.Door, event.Camera = d.Name, d.Camera
-	d.daemon.Publish(event)
-}
-
-func (d *door) identify() {
-	for {
-		select {
-		case <-d.ctx.Done():
-			return
-		case <-d.frames:
-		}
-		epoch := d.daemon.Epoch()
-		visit := d.visits.waiting(epoch)
-		if visit == nil || d.daemon.Occupied(d.Camera) {
-			continue
-		}
-		switch verdict, err := d.walkUp(); {
-		case err != nil || verdict.Reason == api.Match:
-		case verdict.Result == api.Denied && verdict.Reason != api.NoFace:
-			d.visits.refuse(visit, epoch)
-		case verdict.Result == api.Unavailable:
-			daemon.Pause(d.ctx)
-		}
+// greet starts to identify whoever has stepped up, and is due a verdict.
+func (d *door) greet() {
+	epoch := d.doors.Verifier.Epoch()
+	if visit := d.visits.waiting(epoch); visit != nil && !d.BadgeOnly && !time.Now().Before(d.restUntil) && !d.doors.Verifier.Occupied(d.Camera) {
+		d.begin(&check{visit: visit, epoch: epoch}, daemon.Call{Unasked: true}, "")
 	}
-}
-
-func (d *door) walkUp() (api.Verdict, error) {
-	ctx, cancel := context.WithCancel(d.ctx)
-	defer cancel()
-	if d.giveWay.Store(&cancel); d.badges.Load() > 0 {
-		return api.Verdict{}, context.Canceled
-	}
-	return d.attempt(ctx, daemon.Call{Prompt: func(api.Prompt) {}}, "")
 }
 
 func (d *door) badge(ctx context.Context, call daemon.Call, name string) (api.Verdict, error) {
-	defer d.badges.Add(-1)
-	if d.badges.Add(1) > 1 {
+	c := &check{by: call.By}
+	d.mu.Lock()
+	if d.ctx.Err() != nil || d.current != nil && d.current.visit == nil {
+		d.mu.Unlock()
 		return api.NewVerdict(api.Busy, name), nil
 	}
-	if cancel := d.giveWay.Load(); cancel != nil {
-		(*cancel)()
+	d.end(d.current, context.Canceled)
+	d.begin(c, call, name)
+	d.mu.Unlock()
+	select {
+	case <-c.ended:
+	case <-ctx.Done():
+	case <-d.ctx.Done():
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(d.ctx, cancel)()
-	return d.attempt(ctx, call, name)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.end(c, context.Canceled)
+	return c.verdict, c.err
 }
 
-func (d *door) attempt(ctx context.Context, call daemon.Call, claim string) (api.Verdict, error) {
-	d.turn.Lock()
-	defer d.turn.Unlock()
-	call.Door = &d.Door
+func (d *door) begin(c *check, call daemon.Call, claim string) {
+	call.Door, c.ended = d.Name, make(chan struct{})
 	call.Admits = func(p *enroll.Profile) bool {
-		c := d.daemon.Config() // which may be newer than the door
-		return c.Door(d.Name) != nil && Allows(c.Door(d.Name), p.Name, p.Groups, time.Now())
+		now := d.doors.Settings.Config() // which may be newer than the door
+		return now.Door(d.Name) != nil && Allows(now.Door(d.Name), p.Name, p.Groups, time.Now())
 	}
-	verdict, err := d.daemon.Attempt(ctx, call, api.AttemptRequest{Name: claim, Camera: d.Camera, Liveness: d.Liveness})
-	if err == nil && verdict.Result == api.Granted && (d.visits.admit(verdict.Person) || claim != "") {
-		d.open(verdict.Person, call.By)
+	request := api.AttemptRequest{Name: claim, Camera: d.Camera, Liveness: d.Liveness}
+	if c.Verification, c.err = d.doors.Verifier.Begin(call, request); c.err != nil {
+		close(c.ended)
+	} else if d.current = c; c.Refused() {
+		d.end(c, nil)
+	} else {
+		c.Prompt(api.Prompt{Action: api.LookAhead, Text: "Look at the camera"})
 	}
-	return verdict, err
+}
+
+// end acts on a check's verdict, if that check is still under way.
+func (d *door) end(c *check, cause error) {
+	if c == nil || c != d.current {
+		return
+	}
+	defer close(c.ended)
+	d.current = nil
+	switch c.verdict, c.err = c.End(cause); c.verdict.Result {
+	case api.Granted:
+		if d.visits.admit(c.verdict.Person) || c.visit == nil {
+			d.open(c.verdict.Person, c.by)
+		}
+	case api.Denied:
+		if c.visit != nil && c.verdict.Reason != api.NoFace {
+			d.visits.refuse(c.visit, c.epoch)
+		}
+	case api.Unavailable:
+		d.restUntil = time.Now().Add(retryAfter)
+	}
 }
 
 // open waits for no output.

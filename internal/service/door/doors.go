@@ -12,41 +12,51 @@ import (
 	"mien/capture"
 	"mien/config"
 	"mien/internal/service/daemon"
+	"mien/internal/service/events"
+	"mien/internal/service/settings"
 )
 
-// Doors are safe for concurrent use.
+// Doors are safe for concurrent use, and do nothing until they Run.
 type Doors struct {
-	daemon   *daemon.Daemon
-	embedder capture.Embedder
-	open     sync.Map // of *door, by name
+	Settings *settings.Live
+	Events   *events.Bus
+	Cameras  daemon.Cameras
+	Verifier Verifier
+	Embedder capture.Embedder
+
+	running sync.Map // of *door, by name
 }
 
-// New returns doors that do nothing until they Run.
-func New(d *daemon.Daemon, embedder capture.Embedder) *Doors {
-	return &Doors{daemon: d, embedder: embedder}
+// A Verifier decides on the frames that a door feeds it.
+type Verifier interface {
+	Begin(daemon.Call, api.AttemptRequest) (*daemon.Verification, error)
+	// Occupied reports whether an attempt or an enrolment is under way at a camera.
+	Occupied(cameraName string) bool
+	Epoch() daemon.Epoch
 }
 
 // Run keeps each door of the config at work until the context ends.
 func (ds *Doors) Run(ctx context.Context) {
 	// A reload must not let in again whoever is still standing there.
 	known := map[string]*visits{}
-	daemon.Follow(ctx, ds.daemon, func(c config.Config) config.Config {
+	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
 		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT}
 	}, func(ctx context.Context, c config.Config) {
 		var work sync.WaitGroup
 		defer work.Wait()
 		if c.MQTT != nil {
-			b := newBroker(ctx, ds.daemon, c)
+			b := newBroker(ctx, ds.Events, c)
 			work.Go(func() { b.run(ctx) })
 			b.awaitFirstTry(ctx)
 		}
-		for _, settings := range c.Doors {
-			if known[settings.Name] == nil {
-				known[settings.Name] = &visits{embedder: ds.embedder}
+		for _, entry := range c.Doors {
+			if known[entry.Name] == nil {
+				known[entry.Name] = &visits{embedder: ds.Embedder}
 			}
-			d := newDoor(ctx, ds.daemon, settings, known[settings.Name])
-			ds.open.Store(settings.Name, d)
-			work.Go(func() { d.run(); ds.open.Delete(d.Name) })
+			camera, _ := c.Camera(entry.Camera) // the config has checked it
+			d := newDoor(ctx, ds, entry, known[entry.Name])
+			ds.running.Store(entry.Name, d)
+			work.Go(func() { d.run(camera); ds.running.Delete(d.Name) })
 		}
 	})
 }
@@ -56,10 +66,10 @@ func (ds *Doors) Badge(ctx context.Context, call daemon.Call, request api.Attemp
 	if len(call.Uploads) > 0 || request.Camera != "" || request.Liveness != "" || request.SkipLiveness {
 		return api.Verdict{}, api.Invalid(errors.New("a door has its own camera and liveness, and takes no files"))
 	}
-	if c := ds.daemon.Config(); c.Door(request.Door) == nil {
+	if c := ds.Settings.Config(); c.Door(request.Door) == nil {
 		return api.Verdict{}, api.Invalid(fmt.Errorf("there is no door called %q", request.Door))
 	}
-	d, running := ds.open.Load(request.Door)
+	d, running := ds.running.Load(request.Door)
 	if !running {
 		return api.NewVerdict(api.Busy, request.Name), nil
 	}

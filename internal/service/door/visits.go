@@ -3,7 +3,6 @@ package door
 import (
 	"math/cmplx"
 	"slices"
-	"sync"
 	"time"
 
 	"mien/capture"
@@ -32,11 +31,10 @@ type visit struct {
 }
 
 // visits knows who is at a door, and who has had their verdict. It forgets a
-// face when its visit ends. It is safe for concurrent use.
+// face when its visit ends.
 type visits struct {
 	embedder capture.Embedder
 
-	mu      sync.Mutex
 	all     []*visit
 	present *visit // nil while the face in view has not stepped up
 	track   uint64
@@ -49,8 +47,6 @@ type visits struct {
 
 // see takes the next frame.
 func (v *visits) see(o capture.Observation) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	passed := min(o.Time.Sub(v.last), longestFrame)
 	if v.last, v.empty = o.Time, v.empty+passed; o.Flaw() > capture.TooFar {
 		v.empty = 0
@@ -96,8 +92,6 @@ func (v *visits) visitOf(face *capture.Face) *visit {
 // waiting returns the visit that is due a verdict, if there is one. A refusal
 // stands only within its epoch: whoever has just been enrolled need not step away.
 func (v *visits) waiting(epoch any) *visit {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	if v.present == nil || v.empty > 0 || v.present.admitted != "" || v.present.judgedIn == epoch {
 		return nil
 	}
@@ -106,15 +100,11 @@ func (v *visits) waiting(epoch any) *visit {
 
 // refuse notes a visit's verdict.
 func (v *visits) refuse(visit *visit, epoch any) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	visit.judgedIn = epoch
 }
 
 // admit notes whom the face in view has turned out to be, and reports whether that is news.
 func (v *visits) admit(name string) (first bool) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	first = !slices.ContainsFunc(v.all, func(visit *visit) bool { return visit.admitted == name })
 	if v.present == nil {
 		v.all = append(v.all, &visit{admitted: name})

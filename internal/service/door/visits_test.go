@@ -14,14 +14,11 @@ type doorstep struct {
 	tracks uint64
 }
 
-const nobody = 0
-
 // stands shows a person on a new track, who moves by a step in each frame.
 func (d *doorstep) stands(person int, span time.Duration, step capture.Point) *visit {
 	d.tracks++
-	o := capture.Observation{Brightness: 128}
-	if person != nobody {
-		o = fixture.Seen(person, int(d.tracks))
+	o := fixture.Seen(person, int(d.tracks))
+	if o.Face != nil {
 		o.Face.Track = d.tracks
 	}
 	for end := d.now.Add(span); d.now.Before(end); d.now = d.now.Add(fixture.FrameInterval) {
@@ -42,7 +39,7 @@ func TestEachVisitGetsOneVerdict(t *testing.T) {
 	fixture.Equal(t, "somebody walks past", d.stands(1, 2*time.Second, 20), nil)
 	waits("they step up", 1, true)
 	fixture.Equal(t, "admitted", []bool{d.admit("alice"), d.admit("alice")}, []bool{true, false})
-	d.stands(nobody, 2*time.Second, 0)
+	d.stands(fixture.Nobody, 2*time.Second, 0)
 	waits("their track broke", 1, false)
 	d.now = d.now.Add(time.Minute)
 	waits("the camera was down", 1, false)
@@ -53,7 +50,7 @@ func TestEachVisitGetsOneVerdict(t *testing.T) {
 	fixture.Equal(t, "the gallery has changed", d.waiting(2) != nil, true)
 	waits("the first leans in", 1, false)
 
-	d.stands(nobody, 4*time.Second, 0)
+	d.stands(fixture.Nobody, 4*time.Second, 0)
 	fixture.Equal(t, "faces kept", len(d.all), 0)
 	waits("they come back", 1, true)
 }

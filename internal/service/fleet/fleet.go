@@ -15,8 +15,11 @@ import (
 
 	"mien/api"
 	"mien/config"
-	"mien/internal/service/daemon"
+	"mien/enroll"
+	"mien/internal/service/events"
+	"mien/internal/service/settings"
 	"mien/internal/support/files"
+	"mien/internal/support/parallel"
 )
 
 // fromTheFleet is who has made the changes that arrive from other doors.
@@ -24,10 +27,12 @@ const fromTheFleet = "the fleet"
 
 // A Fleet is safe for concurrent use.
 type Fleet struct {
-	daemon *daemon.Daemon
-	outbox *outbox
-	opened atomic.Pointer[ledger]
-	link   atomic.Pointer[link]
+	live    *settings.Live
+	events  *events.Bus
+	gallery *enroll.Gallery
+	outbox  *outbox
+	opened  atomic.Pointer[ledger]
+	link    atomic.Pointer[link]
 
 	mu      sync.Mutex
 	status  api.FleetStatus
@@ -41,24 +46,23 @@ type contact struct {
 	saved  time.Time
 }
 
-// Join has the daemon heed the fleet, whenever the config has one.
-func Join(d *daemon.Daemon) *Fleet {
-	f := &Fleet{daemon: d, outbox: newOutbox(d), contact: contact{Format: format}}
+// New returns a fleet that is joined once it Runs, whenever the config has one.
+func New(live *settings.Live, bus *events.Bus, gallery *enroll.Gallery) *Fleet {
+	f := &Fleet{live: live, events: bus, gallery: gallery, outbox: newOutbox(live, bus), contact: contact{Format: format}}
 	_ = files.ReadJSON(f.contactFile(), format, &f.contact) // without it, the door denies until it has caught up
-	if d.Config().Fleet != nil {
+	if live.Config().Fleet != nil {
 		_, _ = f.openLedger() // Run reports the fault
 	}
-	d.Heed(f)
 	return f
 }
 
 func (f *Fleet) contactFile() string {
-	return filepath.Join(f.daemon.Config().StateDir, "fleet/contact.json")
+	return filepath.Join(f.live.Config().StateDir, "fleet/contact.json")
 }
 
 func (f *Fleet) openLedger() (*ledger, error) {
 	if f.opened.Load() == nil {
-		l, err := openLedger(f.daemon.Config().StateDir)
+		l, err := openLedger(f.live.Config().StateDir)
 		if err != nil {
 			return nil, err
 		}
@@ -75,18 +79,28 @@ func nodeName(settings *config.Fleet) string {
 // Revoked reports whether a record has a tombstone, though its file may not be gone yet.
 func (f *Fleet) Revoked(name, id string) bool {
 	l := f.opened.Load()
-	return l == nil || l.buried(name, id)
+	return f.live.Config().Fleet != nil && (l == nil || l.isRevoked(name, id))
 }
 
-// Status says how far behind the door is. A clock that has been set back makes it stale.
-func (f *Fleet) Status(settings *config.Fleet) api.FleetStatus {
+// Stale reports whether the door may have missed a revocation for too long.
+func (f *Fleet) Stale() bool {
+	status := f.Status()
+	return status != nil && status.Stale
+}
+
+// Status says how far behind the door is, and is nil without a fleet. A clock that has been set back makes it stale.
+func (f *Fleet) Status() *api.FleetStatus {
+	settings := f.live.Config().Fleet
+	if settings == nil {
+		return nil
+	}
 	link := f.link.Load()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	status, age := f.status, time.Now().Round(0).Sub(f.contact.At) // by the wall clock, which counts a suspend
 	status.CaughtUp, status.Stale = f.contact.At, age < 0 || age > settings.MaxStale.Duration || f.opened.Load() == nil
 	status.Connected, status.HeldEvents = link != nil && link.up.Load(), int(f.outbox.held.Load())
-	return status
+	return &status
 }
 
 func (f *Fleet) caughtUp(at time.Time) {
@@ -111,7 +125,7 @@ func (f *Fleet) saveContact() {
 
 func (f *Fleet) tell(event api.Event) {
 	const kept = 20
-	if f.daemon.Publish(event); event.Kind == api.Clashed {
+	if f.events.Publish(event); event.Kind == api.Clashed {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.status.Clashes = slices.Concat(f.status.Clashes[max(len(f.status.Clashes)+1-kept, 0):], []string{event.Person + ": " + event.Text})
@@ -123,12 +137,12 @@ func (f *Fleet) Run(ctx context.Context) {
 	var spooler sync.WaitGroup
 	defer spooler.Wait()
 	spooler.Go(func() { f.outbox.spool(ctx) })
-	daemon.Follow(ctx, f.daemon, func(c config.Config) *config.Fleet { return c.Fleet }, func(ctx context.Context, settings *config.Fleet) {
-		defer f.daemon.SetFault("fleet", nil)
+	settings.Follow(ctx, f.live, func(c config.Config) *config.Fleet { return c.Fleet }, func(ctx context.Context, settings *config.Fleet) {
+		defer f.events.SetFault("fleet", nil)
 		for settings != nil && ctx.Err() == nil {
 			if err := f.serve(ctx, settings); ctx.Err() == nil {
-				f.daemon.SetFault("fleet", err)
-				daemon.Pause(ctx)
+				f.events.SetFault("fleet", err)
+				parallel.Pause(ctx)
 			}
 		}
 	})
@@ -147,7 +161,7 @@ func (f *Fleet) serve(ctx context.Context, settings *config.Fleet) error {
 	if err != nil {
 		return err
 	}
-	m := &member{Fleet: f, settings: settings, replica: &replica{ledger: l, gallery: f.daemon.Gallery(), publish: f.tell, fresh: true}}
+	m := &member{Fleet: f, settings: settings, replica: &replica{ledger: l, gallery: f.gallery, publish: f.tell, scanAll: true}}
 	_ = m.scan() // the first try reports its fault
 	if m.site, err = openSite(settings.KeyFile); err != nil {
 		return err
@@ -176,10 +190,10 @@ func (m *member) keepUp(ctx context.Context, link *link) {
 		if errors.Is(err, errAgain) || ctx.Err() != nil {
 			continue
 		}
-		m.daemon.SetFault("fleet", cmp.Or(m.scan(), err))
-		m.progress(m.Status(m.settings).Behind, len(m.unsent()))
+		m.events.SetFault("fleet", cmp.Or(m.scan(), err))
+		m.progress(m.status.Behind, len(m.unsent())) // only this goroutine writes it
 		m.saveContact()
-		daemon.Pause(ctx)
+		parallel.Pause(ctx)
 	}
 }
 

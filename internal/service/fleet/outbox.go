@@ -17,7 +17,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"mien/api"
-	"mien/internal/service/daemon"
+	"mien/internal/service/events"
+	"mien/internal/service/settings"
 	"mien/internal/support/files"
 	"mien/internal/support/parallel"
 )
@@ -30,7 +31,8 @@ const (
 
 // An outbox keeps each audit event in a file until the stream has it.
 type outbox struct {
-	daemon *daemon.Daemon
+	live   *settings.Live
+	events *events.Bus
 	dir    string
 	held   atomic.Int64
 	// Each holds one, and is never closed.
@@ -47,10 +49,10 @@ type entry struct {
 	api.Event
 }
 
-func newOutbox(d *daemon.Daemon) *outbox {
-	o := &outbox{daemon: d, dir: filepath.Join(d.Config().StateDir, "fleet/outbox"), queued: make(chan struct{}, 1), stored: make(chan struct{}, 1)}
+func newOutbox(live *settings.Live, bus *events.Bus) *outbox {
+	o := &outbox{live: live, events: bus, dir: filepath.Join(live.Config().StateDir, "fleet/outbox"), queued: make(chan struct{}, 1), stored: make(chan struct{}, 1)}
 	o.held.Store(int64(len(o.names())))
-	d.OnEvent(o.add)
+	bus.OnEvent(o.add)
 	return o
 }
 
@@ -60,7 +62,7 @@ func (o *outbox) names() []string {
 }
 
 func (o *outbox) add(event api.Event) {
-	settings := o.daemon.Config().Fleet
+	settings := o.live.Config().Fleet
 	if settings == nil || event.Kind == api.Prompted || event.By == fromTheFleet {
 		return
 	}
@@ -93,7 +95,7 @@ func (o *outbox) spool(ctx context.Context) {
 				o.held.Add(-1)
 				err = fmt.Errorf("events reach only this door's log: %w", err)
 			}
-			o.daemon.SetFault("fleet outbox", err)
+			o.events.SetFault("fleet outbox", err)
 			parallel.Wake(o.stored)
 		}
 	}
@@ -115,15 +117,15 @@ func (o *outbox) store(e entry) error {
 }
 
 func (o *outbox) deliver(ctx context.Context, link *link) {
-	defer o.daemon.SetFault("fleet audit", nil)
+	defer o.events.SetFault("fleet audit", nil)
 	for ctx.Err() == nil {
 		if link.down() != nil {
-			daemon.Pause(ctx)
+			parallel.Pause(ctx)
 		} else if err := o.send(ctx, link); err != nil && ctx.Err() == nil {
-			o.daemon.SetFault("fleet audit", err)
-			daemon.Pause(ctx)
+			o.events.SetFault("fleet audit", err)
+			parallel.Pause(ctx)
 		} else {
-			o.daemon.SetFault("fleet audit", nil)
+			o.events.SetFault("fleet audit", nil)
 			select {
 			case <-o.stored:
 			case <-ctx.Done():

@@ -26,7 +26,7 @@ type replica struct {
 	publish func(api.Event)
 	// scanned is the roster that the ledger has been compared with.
 	scanned enroll.Roster
-	fresh   bool // the whole ledger has yet to be
+	scanAll bool // no record has been compared with the ledger yet
 	// lagging is true from a change that could not be stored, until the next time that all agree.
 	lagging bool
 }
@@ -38,10 +38,10 @@ func (r *replica) scan() error {
 		return err
 	}
 	roster, names := r.gallery.Roster(), []string(nil)
-	r.fresh = r.fresh || isNew
+	r.scanAll = r.scanAll || isNew
 	for _, entry := range roster {
-		if r.fresh || entry != r.scanned.Find(entry.Name) {
-			if a := r.People[entry.Name]; a == nil || a.ID != entry.ID || a.Mark != mark(entry.Details) || r.buried(entry.Name, entry.ID) {
+		if r.scanAll || entry != r.scanned.Find(entry.Name) {
+			if a := r.People[entry.Name]; a == nil || a.ID != entry.ID || a.Mark != mark(entry.Details) || r.isRevoked(entry.Name, entry.ID) {
 				names = append(names, entry.Name)
 			}
 		}
@@ -56,11 +56,11 @@ func (r *replica) scan() error {
 		for _, name := range batch {
 			unheard = append(unheard, remote{person: person{Name: name}})
 		}
-		_, fault := r.settle(unheard)
+		_, fault := r.apply(unheard)
 		err = errors.Join(err, fault)
 	}
 	if err == nil {
-		r.scanned, r.fresh = roster, false
+		r.scanned, r.scanAll = roster, false
 	}
 	return errors.Join(err, r.save())
 }
@@ -74,8 +74,8 @@ type step struct {
 	fault  error // of reading it
 }
 
-// settle brings the files up to date with what the bucket says. It returns the steps that it has taken.
-func (r *replica) settle(remotes []remote) (taken []*step, err error) {
+// apply brings the files up to date with what the bucket says. It returns the steps that it has taken.
+func (r *replica) apply(remotes []remote) (taken []*step, err error) {
 	steps := parallel.Map(remotes, func(_ int, theirs remote) *step {
 		s := &step{theirs: theirs}
 		s.file, s.stamp, s.fault = r.gallery.Record(theirs.Name)
@@ -95,7 +95,7 @@ func (r *replica) settle(remotes []remote) (taken []*step, err error) {
 	}
 	for i, fault := range r.gallery.Swap(swaps) {
 		if fault == nil {
-			r.hold(swaps[i].Name, detailsOf(swaps[i].Record))
+			r.setLocal(swaps[i].Name, detailsOf(swaps[i].Record))
 			r.announce(swapped[i], len(swaps))
 			taken = append(taken, swapped[i])
 		} else if !errors.Is(fault, files.ErrChanged) { // which the next round takes in
@@ -119,15 +119,15 @@ func (r *replica) plan(s *step) (change bool, err error) {
 	r.of(name).Agreed, r.unsaved = 0, true
 	unreadable := s.fault != nil && !errors.Is(s.fault, enroll.ErrNotEnrolled)
 	if !unreadable {
-		if err := r.notice(name, detailsOf(s.file)); err != nil {
+		if err := r.noteLocalChange(name, detailsOf(s.file)); err != nil {
 			return false, err
 		}
 	}
 	s.merger = merge(person{name, r.of(name).Revoked, s.file}, s.theirs.person)
-	r.bury(name, s.Revoked)
+	r.addTombstones(name, s.Revoked)
 	if unreadable {
 		// A damaged file is no revocation. The bucket's copy mends it, but one under another key is left alone.
-		return r.buried(name, r.of(name).ID) || s.Record != nil && !errors.Is(s.fault, enroll.ErrOtherKey), nil
+		return r.isRevoked(name, r.of(name).ID) || s.Record != nil && !errors.Is(s.fault, enroll.ErrOtherKey), nil
 	}
 	if s.displaced != nil {
 		aside := strings.ToValidUTF8(name[:min(len(name), 100)], "") + " (" + s.displaced.ID[:min(len(s.displaced.ID), 6)] + ")"
@@ -156,7 +156,7 @@ func (r *replica) announce(s *step, among int) {
 
 // reconcile settles some people, and gives the bucket what it lacks of them.
 func (r *replica) reconcile(ctx context.Context, b *bucket, remotes []remote) error {
-	taken, err := r.settle(remotes)
+	taken, err := r.apply(remotes)
 	var news []*step
 	for _, s := range taken {
 		switch {

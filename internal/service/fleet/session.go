@@ -67,7 +67,7 @@ func (s *session) loop(ctx context.Context, link *link, updates <-chan jetstream
 				return errAgain
 			}
 			err = s.take(ctx, entry, updates, atStart)
-		case <-s.gallery.Changed():
+		case <-s.replica.gallery.Changed():
 			if err = s.scan(); err == nil && s.Seen >= atStart {
 				err = s.send(ctx, s.bucket)
 			}
@@ -110,7 +110,7 @@ func (s *session) check(ctx context.Context) error {
 	case err != nil:
 		return err
 	case id != s.Bucket:
-		if s.turnTo(id); !first {
+		if s.resetTo(id); !first {
 			return errAgain
 		}
 	case last < s.Seen: // it was restored from a backup, and its revisions will be used again
@@ -126,7 +126,7 @@ func (s *session) note(unsent int) {
 	s.progress(int(max(s.last, s.Seen)-s.Seen), unsent)
 	if s.Seen >= s.last && unsent == 0 {
 		s.lagging = false
-		s.daemon.SetFault("fleet", nil)
+		s.events.SetFault("fleet", nil)
 	}
 	if s.Seen >= s.last && !s.lagging {
 		s.caughtUp(s.asked)

@@ -17,14 +17,12 @@ import (
 	"mien/internal/support/files"
 )
 
-// AccountsFile changes when an account is deleted.
-const AccountsFile = "/etc/passwd"
-
 const format = 1
 
 // Rights are read from their file at each use. They are safe for concurrent use.
 type Rights struct {
 	path, machine string
+	lookup        func(name string) (*user.User, error)
 	changing      sync.Mutex
 }
 
@@ -42,7 +40,7 @@ type right struct {
 // Open returns the rights of a state folder.
 func Open(stateDir string) *Rights {
 	id, _ := os.ReadFile("/etc/machine-id") // a container may have none
-	return &Rights{path: filepath.Join(stateDir, "logins.json"), machine: fmt.Sprintf("%x", sha256.Sum256(append(id, "mien"...)))}
+	return &Rights{lookup: user.Lookup, path: filepath.Join(stateDir, "logins.json"), machine: fmt.Sprintf("%x", sha256.Sum256(append(id, "mien"...)))}
 }
 
 func (r *Rights) load() (map[string]right, error) {
@@ -55,7 +53,7 @@ func (r *Rights) load() (map[string]right, error) {
 
 // rightOf is the right that the account of a name would be given now.
 func (r *Rights) rightOf(name string, faces enroll.Digest) (right, error) {
-	account, err := user.Lookup(name)
+	account, err := r.lookup(name)
 	if err != nil || account.Username != name {
 		return right{}, fmt.Errorf("there is no account called %s on this machine", name)
 	}
@@ -68,15 +66,18 @@ func (r *Rights) Possible(name string) error {
 	return err
 }
 
-// Holders returns a test of whether a name may log in with certain faces.
-func (r *Rights) Holders() (holds func(name string, faces enroll.Digest) bool) {
+// Holders returns a test of whether a person may log in with the faces that they have now. Nobody is nil.
+func (r *Rights) Holders() (holds func(*enroll.Entry) bool) {
 	rights, _ := r.load()
-	return func(name string, faces enroll.Digest) bool {
-		held, known := rights[name]
+	return func(person *enroll.Entry) bool {
+		if person == nil {
+			return false
+		}
+		held, known := rights[person.Name]
 		if !known {
 			return false
 		}
-		due, err := r.rightOf(name, faces)
+		due, err := r.rightOf(person.Name, person.Faces)
 		return err == nil && held == due
 	}
 }

@@ -10,20 +10,20 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"mien/api"
-	"mien/internal/service/daemon"
+	"mien/internal/service/events"
 )
 
 // Handler counts from now on.
-func Handler(d *daemon.Daemon) http.Handler {
+func Handler(bus *events.Bus, status func() api.Status) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(state{d}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(state(status), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
 	attempts := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_attempts_total", Help: "Attempts at a camera."}, []string{"camera", "door", "result", "reason"})
 	openings := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_door_openings_total", Help: "Grants sent to a door's outputs."}, []string{"door"})
 	latency := with.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "mien_attempt_duration_seconds", Help: "From an attempt's start to its verdict.", Buckets: []float64{0.25, 0.5, 1, 2, 3, 5, 8, 15, 30},
 	}, []string{"camera", "result"})
-	d.OnEvent(func(e api.Event) {
+	bus.OnEvent(func(e api.Event) {
 		if e.Kind == api.Opened {
 			openings.WithLabelValues(e.Door).Inc()
 		} else if v := e.Verdict; v != nil && !e.DryRun {
@@ -35,7 +35,7 @@ func Handler(d *daemon.Daemon) http.Handler {
 }
 
 // state reads the status at each scrape.
-type state struct{ daemon *daemon.Daemon }
+type state func() api.Status
 
 func (state) Describe(chan<- *prometheus.Desc) {}
 
@@ -43,7 +43,7 @@ func (s state) Collect(metrics chan<- prometheus.Metric) {
 	gauge := func(name, help string, value float64, labels prometheus.Labels) {
 		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), prometheus.GaugeValue, value)
 	}
-	status, one := s.daemon.Status(), map[bool]float64{true: 1}
+	status, one := s(), map[bool]float64{true: 1}
 	gauge("mien_people", "People who are enrolled.", float64(status.People), nil)
 	gauge("mien_faults", "Faults that mien status lists.", float64(len(status.Faults)), nil)
 	gauge("mien_locks", "Locks that failed attempts have set.", float64(len(status.Locks)), nil)

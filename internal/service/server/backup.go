@@ -12,14 +12,14 @@ import (
 )
 
 func (x *exchange) backup() (any, error) {
-	return nil, x.Daemon.Backup(x.caller.String(), func(line api.BackupLine) error { return x.stream(line) })
+	return nil, x.People.Backup(x.caller.String(), func(line api.BackupLine) error { return x.stream(line) })
 }
 
 func (x *exchange) restore() (any, error) {
 	const maxLine = 4 << 20
 	lines := bufio.NewScanner(x.r.Body)
 	lines.Buffer(nil, maxLine)
-	return x.Daemon.Restore(x.caller.String(), func(line *api.BackupLine) error {
+	return x.People.Restore(x.caller.String(), func(line *api.BackupLine) error {
 		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(patience))
 		if !lines.Scan() {
 			return cmp.Or(lines.Err(), io.EOF)

@@ -13,6 +13,7 @@ import (
 	"mien/api"
 	"mien/enroll"
 	"mien/internal/service/caller"
+	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
 )
 
@@ -37,7 +38,7 @@ type exchange struct {
 }
 
 func (x *exchange) call() daemon.Call {
-	return daemon.Call{By: x.caller.String(), Root: x.caller.Root, Uploads: x.uploads, Prompt: func(p api.Prompt) {
+	return daemon.Call{By: x.caller.String(), Uploads: x.uploads, Prompt: func(p api.Prompt) {
 		if strings.Contains(x.r.Header.Get("Accept"), api.Stream) {
 			_ = x.stream(api.PromptLine{Prompt: &p}) // a failed write cancels the request
 		}
@@ -99,7 +100,9 @@ func classify(err error) *api.Error {
 		return known
 	}
 	failure := &api.Error{Message: err.Error()}
-	switch {
+	switch _, ofCamera := errors.AsType[cameras.Fault](err); {
+	case ofCamera, errors.Is(err, cameras.ErrNoPicture):
+		failure.Status = http.StatusServiceUnavailable
 	case errors.Is(err, enroll.ErrNotEnrolled):
 		failure.Status = http.StatusNotFound
 	case errors.Is(err, enroll.ErrConflict):

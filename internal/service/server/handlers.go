@@ -64,7 +64,7 @@ func (x *exchange) enroll() (any, error) {
 	if x.caller.Role != "" && !request.Consent {
 		return nil, api.Invalid(errors.New("the person must agree first"))
 	}
-	return x.Daemon.Enroll(x.r.Context(), x.call(), request)
+	return x.People.Enroll(x.r.Context(), x.call(), x.caller.Root, request)
 }
 
 func (x *exchange) unlock() (any, error) {
@@ -84,35 +84,35 @@ func (x *exchange) unlock() (any, error) {
 	return target, nil
 }
 
-func (x *exchange) people() (any, error) { return x.Daemon.People(), nil }
+func (x *exchange) people() (any, error) { return x.People.List(), nil }
 
 func (x *exchange) remove() (any, error) {
 	name := x.r.PathValue("name")
 	if err := clean(&name); err != nil {
 		return nil, err
 	}
-	return api.Person{Name: name}, x.Daemon.Remove(x.caller.String(), name)
+	return api.Person{Name: name}, x.People.Remove(x.caller.String(), name)
 }
 
-func (x *exchange) amend() (any, error) {
+func (x *exchange) update() (any, error) {
 	var request api.UpdateRequest
 	name := x.r.PathValue("name")
 	if err := x.readNamed(&request, &name); err != nil {
 		return nil, err
 	}
-	return x.Daemon.Update(x.caller.String(), name, request)
+	return x.People.Update(x.caller.String(), name, request)
 }
 
-func (x *exchange) status() (any, error) { return x.Daemon.Status(), nil }
+func (x *exchange) status() (any, error) { return x.Health.Status(), nil }
 
-func (x *exchange) doctor() (any, error) { return x.Daemon.Examine(x.r.Context()) }
+func (x *exchange) doctor() (any, error) { return x.Health.Examine(x.r.Context()) }
 
 func (x *exchange) events() (any, error) {
 	return x.follow(func(api.Event) bool { return true }, func(e api.Event) api.Event { return e })
 }
 
 func (x *exchange) follow(wanted func(api.Event) bool, shown func(api.Event) api.Event) (any, error) {
-	for event := range x.Daemon.Events(x.r.Context(), wanted) {
+	for event := range x.Events.Subscribe(x.r.Context(), wanted) {
 		if err := x.stream(shown(event)); err != nil {
 			return nil, err
 		}
@@ -120,7 +120,7 @@ func (x *exchange) follow(wanted func(api.Event) bool, shown func(api.Event) api
 	return nil, nil
 }
 
-func (x *exchange) history() (any, error) { return x.Daemon.History(), nil }
+func (x *exchange) history() (any, error) { return x.Events.History(), nil }
 
 func (x *exchange) metrics() (any, error) {
 	x.Metrics.ServeHTTP(x.w, x.r)

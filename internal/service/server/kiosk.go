@@ -9,7 +9,7 @@ import (
 
 func (x *exchange) doors() (any, error) {
 	doors := []api.Door{}
-	for _, door := range x.Daemon.Config().Doors {
+	for _, door := range x.Settings.Config().Doors {
 		doors = append(doors, api.Door{Name: door.Name, Camera: door.Camera})
 	}
 	return doors, nil
@@ -31,10 +31,14 @@ func (x *exchange) doorEvents() (any, error) {
 
 func (x *exchange) picture() (any, error) {
 	camera := x.r.URL.Query().Get("camera")
-	if !x.caller.Admin && !slices.ContainsFunc(x.Daemon.Config().Doors, func(d config.Door) bool { return d.Camera == camera }) {
+	if !x.caller.Admin && !slices.ContainsFunc(x.Settings.Config().Doors, func(d config.Door) bool { return d.Camera == camera }) {
 		return nil, api.Forbidden("a kiosk sees only the cameras of doors")
 	}
-	picture, err := x.Daemon.Picture(x.r.Context(), camera)
+	settings, err := new(x.Settings.Config()).Camera(camera)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := x.Cameras.Picture(x.r.Context(), settings)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mien/api"
+	"mien/enroll"
 )
 
 // heartbeat lets the PAM module tell a long attempt from a hung daemon.
@@ -28,8 +29,8 @@ func (x *exchange) login() (any, error) {
 		return nil, errOwnAccountOnly
 	}
 	x.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	obstacle := x.Daemon.LoginObstacle(account)
-	if obstacle != "" && obstacle != api.LockedOut {
+	obstacle := x.Daemon.Obstacle(account)
+	if !x.Logins.Holders()(x.Daemon.Gallery.Roster().Find(account)) || obstacle != "" && obstacle != api.LockedOut {
 		return nil, x.say("unavailable")
 	}
 	if err := x.local(func(ctx context.Context) error { return x.caller.LocalLogin(ctx, account, elevates) }); err != nil {
@@ -63,6 +64,7 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 		_ = x.say(line) // a failed write cancels the request
 	}
 	call := x.call()
+	call.Admits = func(p *enroll.Profile) bool { return x.Logins.Holders()(&p.Entry) }
 	call.Service, call.Prompt = service, func(p api.Prompt) {
 		if p.Action != "" && liveness == api.Challenge {
 			say("ask " + p.Text)
@@ -73,7 +75,7 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 	say("tell Look at the camera")
 	decided := make(chan api.Verdict)
 	go func() {
-		verdict, _ := x.Daemon.Login(x.r.Context(), call, account, liveness) // after an error it has no reason
+		verdict, _ := x.Daemon.Attempt(x.r.Context(), call, api.AttemptRequest{Name: account, Liveness: liveness}) // after an error it has no reason
 		decided <- verdict
 	}()
 	for beats := time.Tick(heartbeat); ; {

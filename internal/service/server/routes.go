@@ -5,8 +5,14 @@ import (
 
 	"mien/api"
 	"mien/internal/service/caller"
+	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
 	"mien/internal/service/door"
+	"mien/internal/service/events"
+	"mien/internal/service/health"
+	"mien/internal/service/login"
+	"mien/internal/service/people"
+	"mien/internal/service/settings"
 	"mien/internal/service/web"
 )
 
@@ -35,7 +41,7 @@ var routes = []struct {
 	{"POST /v1/unlock", admins, (*exchange).unlock},
 	{"GET /v1/people", admins, (*exchange).people},
 	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
-	{"POST /v1/people/{name}", admins, (*exchange).amend},
+	{"POST /v1/people/{name}", admins, (*exchange).update},
 	{"GET /v1/login", ownAccount, (*exchange).login},
 	{"POST /v1/login", ownAccount, (*exchange).login},
 	{"GET /v1/backup", rootOnly, (*exchange).backup},
@@ -70,10 +76,16 @@ func (a access) check(c caller.Caller) error {
 
 // Services are what the API offers.
 type Services struct {
-	Daemon  *daemon.Daemon
-	Doors   *door.Doors
-	Site    *web.Site
-	Metrics http.Handler
+	Settings *settings.Live
+	Events   *events.Bus
+	Daemon   *daemon.Daemon
+	People   *people.Service
+	Logins   *login.Rights
+	Cameras  *cameras.Pool
+	Health   *health.Monitor
+	Doors    *door.Doors
+	Site     *web.Site
+	Metrics  http.Handler
 }
 
 func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) http.Handler {

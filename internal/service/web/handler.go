@@ -62,13 +62,13 @@ func (s *Site) signIn(w http.ResponseWriter, r *http.Request) {
 	if token, err := s.sessions.redeem(bearer(r)); token == "" {
 		refuse(w, http.StatusUnauthorized, err.Error())
 	} else {
-		s.daemon.SetFault("web sessions", err)
+		s.events.SetFault("web sessions", err)
 		reply(w, http.StatusOK, map[string]string{"token": token})
 	}
 }
 
 func (s *Site) signOut(w http.ResponseWriter, r *http.Request) {
-	s.daemon.SetFault("web sessions", s.sessions.end(bearer(r)))
+	s.events.SetFault("web sessions", s.sessions.end(bearer(r)))
 	reply(w, http.StatusOK, struct{}{})
 }
 

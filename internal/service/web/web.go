@@ -22,34 +22,37 @@ import (
 
 	"mien/api"
 	"mien/config"
-	"mien/internal/service/daemon"
+	"mien/internal/service/events"
+	"mien/internal/service/settings"
+	"mien/internal/support/parallel"
 )
 
 // A Site is safe for concurrent use.
 type Site struct {
-	daemon   *daemon.Daemon
+	settings *settings.Live
+	events   *events.Bus
 	sessions *sessions
 	address  atomic.Pointer[string] // for links; nil while it is not served
 }
 
 // New returns a site that is served once it Runs and the config asks for it.
-func New(d *daemon.Daemon) *Site {
-	sessions, err := openSessions(filepath.Join(d.Config().StateDir, "sessions.json"))
+func New(live *settings.Live, bus *events.Bus) *Site {
+	sessions, err := openSessions(filepath.Join(live.Config().StateDir, "sessions.json"))
 	if err != nil {
-		d.Publish(api.Event{Kind: api.Faulted, Text: err.Error()})
+		bus.Report(err)
 	}
-	return &Site{daemon: d, sessions: sessions}
+	return &Site{settings: live, events: bus, sessions: sessions}
 }
 
 // Run serves the pages, and calls to the given API, until the context ends.
 func (s *Site) Run(ctx context.Context, calls http.Handler) {
-	daemon.Follow(ctx, s.daemon, func(c config.Config) *config.Web { return c.Web }, func(ctx context.Context, settings *config.Web) {
-		defer s.daemon.SetFault("web", nil)
+	settings.Follow(ctx, s.settings, func(c config.Config) *config.Web { return c.Web }, func(ctx context.Context, settings *config.Web) {
+		defer s.events.SetFault("web", nil)
 		for settings != nil && ctx.Err() == nil {
 			if err := s.serve(ctx, settings, calls); ctx.Err() == nil {
-				s.daemon.SetFault("web", err)
+				s.events.SetFault("web", err)
 			}
-			daemon.Pause(ctx)
+			parallel.Pause(ctx)
 		}
 	})
 }
@@ -64,7 +67,7 @@ func (s *Site) serve(ctx context.Context, settings *config.Web, calls http.Handl
 	}
 	s.address.Store(new(address(settings, listener.Addr())))
 	defer s.address.Store(nil)
-	s.daemon.SetFault("web", nil)
+	s.events.SetFault("web", nil)
 	if settings.Cert != "" {
 		// Read at each handshake, so that a renewed certificate needs no restart.
 		listener = tls.NewListener(listener, &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return settings.Load() }})
@@ -94,12 +97,12 @@ func (s *Site) Invite(role api.Role, by string) (link api.Link, err error) {
 	switch {
 	case role != api.Admin && role != api.Kiosk && role != api.Monitor:
 		return link, api.Invalid(fmt.Errorf("there is no role called %q", role))
-	case s.daemon.Config().Web == nil:
+	case s.settings.Config().Web == nil:
 		return link, api.Invalid(errors.New(`the web page is off: add [web] and listen = "127.0.0.1:8465" to the config`))
 	case address == nil:
 		return link, &api.Error{Message: "the web page is not being served: see mien doctor", Status: http.StatusServiceUnavailable}
 	}
-	s.daemon.Publish(api.Event{Kind: api.Invited, By: by, Text: string(role)})
+	s.events.Publish(api.Event{Kind: api.Invited, By: by, Text: string(role)})
 	token, expires := s.sessions.invite(role, by)
 	if role == api.Monitor {
 		token, err = s.sessions.redeem(token)
@@ -110,6 +113,6 @@ func (s *Site) Invite(role api.Role, by string) (link api.Link, err error) {
 
 // Revoke ends every link and session, and the calls that they have under way.
 func (s *Site) Revoke(by string) error {
-	s.daemon.Publish(api.Event{Kind: api.Revoked, By: by, Text: "all web credentials"})
+	s.events.Publish(api.Event{Kind: api.Revoked, By: by, Text: "all web credentials"})
 	return s.sessions.revokeAll()
 }

@@ -1,9 +1,10 @@
-// Package parallel spreads independent work over all cores.
+// Package parallel spreads independent work over all cores, and paces the goroutines that wait for work.
 package parallel
 
 import (
 	"context"
 	"runtime"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -33,5 +34,15 @@ func Wake(sleeper chan<- struct{}) {
 	select {
 	case sleeper <- struct{}{}:
 	default:
+	}
+}
+
+// Pause waits a second before work that has failed is tried again, and reports whether the context is still alive.
+func Pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(time.Second):
+		return true
 	}
 }

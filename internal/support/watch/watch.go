@@ -23,6 +23,9 @@ type Changes struct {
 	Lost  bool
 }
 
+// Has reports whether a path may have changed.
+func (c Changes) Has(path string) bool { return c.Lost || c.Paths[path] }
+
 // Folders watches folders, since a rename would end a watch on a file.
 type Folders struct{ watcher *fsnotify.Watcher }
 
@@ -41,10 +44,15 @@ func (f *Folders) Add(dir string) error { return f.watcher.Add(dir) }
 // Close ends all watches.
 func (f *Folders) Close() error { return f.watcher.Close() }
 
-// Next waits for a burst of changes. Those that come while the caller deals
-// with it make up the next one, so none is lost. It returns false when the
-// context has ended.
-func (f *Folders) Next(ctx context.Context) (changes Changes, ok bool) {
+// Each passes on each burst of changes, until the context ends. Those that come
+// while apply deals with one make up the next, so none is lost.
+func (f *Folders) Each(ctx context.Context, apply func(Changes)) {
+	for changes, ok := f.next(ctx); ok; changes, ok = f.next(ctx) {
+		apply(changes)
+	}
+}
+
+func (f *Folders) next(ctx context.Context) (changes Changes, ok bool) {
 	changes.Paths = map[string]bool{}
 	var quiet, overdue <-chan time.Time
 	for {

@@ -1,4 +1,4 @@
-package daemon
+package events
 
 import (
 	"log/slog"

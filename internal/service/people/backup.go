@@ -1,4 +1,4 @@
-package daemon
+package people
 
 import (
 	"errors"
@@ -11,15 +11,15 @@ import (
 )
 
 // Backup passes on every record, unencrypted. The right to log in stays here.
-func (d *Daemon) Backup(by string, send func(api.BackupLine) error) error {
-	d.Publish(api.Event{Kind: api.BackedUp, By: by})
+func (s *Service) Backup(by string, send func(api.BackupLine) error) error {
+	s.Events.Publish(api.Event{Kind: api.BackedUp, By: by})
 	err := send(api.BackupLine{Format: api.BackupFormat})
-	for _, entry := range d.gallery.Roster() {
+	for _, entry := range s.Gallery.Roster() {
 		if err != nil {
 			return err
 		}
 		line := api.BackupLine{Name: entry.Name}
-		record, _, fault := d.gallery.Record(entry.Name)
+		record, _, fault := s.Gallery.Record(entry.Name)
 		if fault == nil {
 			line.Record, fault = record.Marshal()
 		}
@@ -31,24 +31,23 @@ func (d *Daemon) Backup(by string, send func(api.BackupLine) error) error {
 }
 
 // Restore adds those people of a backup who have no record here.
-func (d *Daemon) Restore(by string, receive func(*api.BackupLine) error) (done api.RestoreResult, err error) {
+func (s *Service) Restore(by string, receive func(*api.BackupLine) error) (done api.RestoreResult, err error) {
 	var head api.BackupLine
 	if err := receive(&head); err != nil {
 		return done, api.Invalid(fmt.Errorf("the backup cannot be read: %w", err))
 	} else if head.Format != api.BackupFormat {
 		return done, api.Invalid(fmt.Errorf("the backup has format %d, and this mien reads format %d", head.Format, api.BackupFormat))
 	}
-	defer d.wakeRebuilder()
 	for end := false; !end; {
 		var batch []enroll.Swap
 		if batch, end, err = receiveBatch(receive); err != nil {
 			return done, api.Invalid(fmt.Errorf("the backup is damaged; %d people were restored: %w", done.Restored, err))
 		}
-		for i, fault := range d.gallery.Swap(batch) {
+		for i, fault := range s.Gallery.Swap(batch) {
 			switch {
 			case fault == nil:
 				done.Restored++
-				d.Publish(api.Event{Kind: api.Enrolled, By: by, Person: batch[i].Name, Text: "from a backup"})
+				s.Events.Publish(api.Event{Kind: api.Enrolled, By: by, Person: batch[i].Name, Text: "from a backup"})
 			case errors.Is(fault, files.ErrChanged):
 				done.Kept++
 			default:

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+
+	"mien/capture"
+	"mien/capture/camera"
+	"mien/capture/face"
+	"mien/internal/service/cameras"
+	"mien/internal/service/daemon"
+	"mien/internal/service/door"
+	"mien/internal/service/events"
+	"mien/internal/service/fleet"
+	"mien/internal/service/health"
+	"mien/internal/service/login"
+	"mien/internal/service/metrics"
+	"mien/internal/service/people"
+	"mien/internal/service/server"
+	"mien/internal/service/settings"
+	"mien/internal/service/web"
+	"mien/realtime/liveness"
+	"mien/systemd"
+)
+
+// parts are all that the daemon is made of. They last as long as the process.
+type parts struct {
+	server.Services
+	fleet *fleet.Fleet
+}
+
+func assemble(ctx context.Context, f *flags) (*parts, error) {
+	models, err := face.Installed()
+	if err != nil {
+		return nil, err
+	}
+	bus := new(events.Bus)
+	live, err := settings.Open(f.Config, f.override, bus)
+	if err != nil {
+		return nil, err
+	}
+	state, keyFile := live.Config().StateDir, systemd.Credential("mien.key")
+	vision := capture.NewVision(models.NewTracker, camera.OpenFile)
+	pool := cameras.NewPool(state, cameras.Drivers{Vision: vision, Open: camera.Open, EncodeJPEG: camera.EncodeJPEG})
+	d, err := daemon.New(daemon.Setup{
+		Settings: live, Events: bus, Cameras: pool, KeyFile: keyFile, Vision: vision, Embedder: models.Embedder, Liveness: liveness.New,
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &parts{fleet: fleet.New(live, bus, d.Gallery)}
+	d.Revocations = p.fleet
+	logins := login.Open(state)
+	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: p.fleet.Status, KeyInState: keyFile == ""}
+	p.Services = server.Services{
+		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor,
+		People:  &people.Service{Gallery: d.Gallery, Faces: d, Logins: logins, Lockout: d.Lockout, Events: bus},
+		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Embedder: models.Embedder},
+		Site:    web.New(live, bus),
+		Metrics: metrics.Handler(bus, monitor.Status),
+	}
+	return p, logins.WatchAccounts(ctx, p.reportLogins)
+}
+
+func (p *parts) reportLogins(fault error) { p.Events.SetFault("logins", fault) }
+
+// reload reads every file again.
+func (p *parts) reload() {
+	p.Settings.Reload()
+	p.Daemon.Reload()
+	p.reportLogins(p.Logins.Prune())
+}

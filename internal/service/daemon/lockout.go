@@ -1,0 +1,64 @@
+package daemon
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"mien/api"
+	"mien/internal/support/files"
+	"mien/realtime"
+)
+
+func (d *Daemon) openLockout(stateDir string) {
+	path, report := filepath.Join(stateDir, "locks.json"), d.setup.Events.Report
+	state, err := files.Read(path, 16<<20)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		report(err)
+	}
+	d.Lockout, err = realtime.NewLockout(state, func(state []byte) {
+		if err := files.Write(path, state); err != nil {
+			report(fmt.Errorf("a lock will not survive a restart: %w", err))
+		}
+	})
+	if err != nil {
+		report(fmt.Errorf("%s: %w", path, err))
+	}
+}
+
+func (v *Verification) lockTarget() api.Target {
+	if v.claim == "" {
+		return api.Target{Camera: v.footage.camera.Name}
+	}
+	return api.Target{Name: v.claim}
+}
+
+// lockedOut holds only at a camera, where nobody may guess at will.
+func (v *Verification) lockedOut() bool {
+	return v.footage.atCamera() && v.daemon.Lockout.Locked(v.lockTarget())
+}
+
+func isGuess(verdict api.Verdict) bool {
+	return verdict.Reason == api.NoMatch || verdict.Reason == api.NotLive
+}
+
+// countTowardsLock also takes back a grant if a lock has come meanwhile.
+func (v *Verification) countTowardsLock(verdict api.Verdict) api.Verdict {
+	switch lockout := v.daemon.Lockout; {
+	case !v.footage.atCamera():
+	case verdict.Reason == api.Match && v.lockedOut():
+		return api.NewVerdict(api.LockedOut, v.claim)
+	case verdict.Reason == api.Match:
+		lockout.Lift(v.lockTarget())
+	case isGuess(verdict) && lockout.Fail(v.lockTarget()):
+		v.footage.publish(api.Event{Kind: api.Locked, Person: v.claim})
+	}
+	return verdict
+}
+
+// Unlock lifts a lock.
+func (d *Daemon) Unlock(by string, target api.Target) {
+	d.Lockout.Lift(target)
+	d.setup.Events.Publish(api.Event{Kind: api.Unlocked, By: by, Person: target.Name, Camera: target.Camera})
+}

@@ -1,0 +1,32 @@
+package events
+
+import (
+	"errors"
+	"slices"
+
+	"mien/api"
+)
+
+// Report publishes a fault once.
+func (b *Bus) Report(fault error) { b.Publish(api.Event{Kind: api.Faulted, Text: fault.Error()}) }
+
+// SetFault keeps what is wrong with a subject, until it is set to nil. It reports each new fault once.
+func (b *Bus) SetFault(subject string, fault error) {
+	if fault == nil {
+		b.faults.Delete(subject)
+		return
+	}
+	text := subject + ": " + fault.Error()
+	if was, _ := b.faults.Swap(subject, text); was != text {
+		b.Report(errors.New(text))
+	}
+}
+
+// Faults lists those that are set.
+func (b *Bus) Faults() (faults []string) {
+	for _, text := range b.faults.Range {
+		faults = append(faults, text.(string))
+	}
+	slices.Sort(faults)
+	return faults
+}

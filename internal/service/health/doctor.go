@@ -1,0 +1,70 @@
+package health
+
+import (
+	"context"
+	"fmt"
+
+	"mien/api"
+	"mien/capture"
+	"mien/config"
+	"mien/internal/service/doctor"
+)
+
+// Examine checks the daemon's files and devices with its own rights, and looks through each camera.
+func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
+	m.examining.Lock()
+	defer m.examining.Unlock()
+	c := m.Settings.Config()
+	var report doctor.Report
+	report.Config(m.Settings.File(), c, m.Settings.Fault())
+	if fault := m.Daemon.Background().Fault; fault != nil {
+		report.Fault("models", fault.Error(), "Train it again with mien-lab train, or delete it to use the built-in one")
+	} else {
+		report.OK("models", "loaded")
+	}
+	report.State(c.StateDir)
+	if m.KeyInState {
+		report.Key(c.StateDir)
+	}
+	m.examinePeople(&report)
+	report.Sandbox(c)
+	for _, fault := range m.Events.Faults() {
+		report.Fault("daemon", fault, "Mend that, or the config; the daemon keeps trying by itself")
+	}
+	report.Devices()
+	for _, camera := range c.CamerasOrAuto() {
+		m.examineCamera(ctx, &report, camera)
+	}
+	return report, ctx.Err()
+}
+
+func (m *Monitor) examinePeople(report *doctor.Report) {
+	roster := m.Daemon.Gallery.Roster()
+	if len(roster) == 0 {
+		report.Note("people", "nobody is enrolled", "Run: sudo mien enroll")
+	} else {
+		report.OK("people", fmt.Sprint(len(roster), " enrolled"))
+	}
+	for _, entry := range roster {
+		if entry.Fault != nil {
+			report.Fault("people", entry.Fault.Error(), "Restore the record and its key from a backup, or remove the person and enrol them again")
+		}
+	}
+}
+
+// examineCamera shares the camera with any attempt that is under way.
+func (m *Monitor) examineCamera(ctx context.Context, report *doctor.Report, camera config.Camera) {
+	ctx, cancel := context.WithTimeout(ctx, api.MaxTimeout)
+	defer cancel()
+	sample := doctor.NewSample()
+	node, err := m.Cameras.Inspect(ctx, camera, sample.Frame, sample.Observe)
+	if err == nil {
+		err = m.Cameras.Vision.WithTracker(func(tracker capture.Tracker) error {
+			sample.TryRotations(tracker)
+			return nil
+		})
+	}
+	if report.Source(camera, node, err); err == nil {
+		report.Sample(camera, sample, m.Settings.Config().Timeout.Duration)
+	}
+}
