@@ -48,6 +48,8 @@ type Status struct {
 	Fleet      *FleetStatus   `json:"fleet,omitempty"`
 	// Faults says what is wrong with which file.
 	Faults []string `json:"faults"`
+	// Notes say what looks like a mistake, such as a rule for a group that nobody is in.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // FleetStatus says how far a door is from the shared gallery.
@@ -78,49 +80,6 @@ type CameraStatus struct {
 	// Fault is what went wrong last, until a frame arrives again.
 	Fault string `json:"fault,omitempty"`
 }
-
-// An Event is something that happened in the daemon.
-type Event struct {
-	Time time.Time `json:"time"`
-	Kind EventKind `json:"event"`
-	// By is the account that asked.
-	By string `json:"by,omitempty"`
-	// Service is the PAM service that asked.
-	Service string `json:"service,omitempty"`
-	Door    string `json:"door,omitempty"`
-	Camera  string `json:"camera,omitempty"`
-	Person  string `json:"person,omitempty"`
-	// DryRun marks a verdict on uploaded files, on which nothing may act.
-	DryRun  bool     `json:"dry_run,omitempty"`
-	Text    string   `json:"text,omitempty"`
-	Action  Action   `json:"action,omitempty"`
-	Verdict *Verdict `json:"verdict,omitempty"`
-	// An opening has an ID, and nothing may act on it once it Expires.
-	ID      string    `json:"id,omitempty"`
-	Expires time.Time `json:"expires,omitzero"`
-}
-
-// An EventKind says which of an event's fields are set.
-type EventKind string
-
-// The kinds of event.
-const (
-	Watching EventKind = "watching" // the first of every stream
-	Prompted EventKind = "prompt"
-	Decided  EventKind = "verdict"
-	Opened   EventKind = "opened"
-	Enrolled EventKind = "enrolled"
-	Amended  EventKind = "amended"
-	BackedUp EventKind = "backup"
-	Removed  EventKind = "removed"
-	Locked   EventKind = "locked"
-	Unlocked EventKind = "unlocked"
-	Invited  EventKind = "invited"
-	Revoked  EventKind = "revoked"
-	Clashed  EventKind = "clash"
-	Reloaded EventKind = "reloaded"
-	Faulted  EventKind = "fault"
-)
 
 // An Error is a request that was not carried out.
 type Error struct {

@@ -76,9 +76,9 @@ func (c *Client) Backup(ctx context.Context, handle func(BackupLine) error) erro
 	return follow(ctx, c, "backup", func(line BackupLine) (bool, error) { return line.End, handle(line) })
 }
 
-// Restore sends the lines of a backup.
-func (c *Client) Restore(ctx context.Context, lines io.Reader) (RestoreResult, error) {
-	return call[RestoreResult](ctx, c, http.MethodPost, "restore", body{lines, Stream})
+// Restore sends the lines of a backup. Of those who have been removed, it brings back only the named ones.
+func (c *Client) Restore(ctx context.Context, lines io.Reader, removed ...string) (RestoreResult, error) {
+	return call[RestoreResult](ctx, c, http.MethodPost, "restore?"+url.Values{"removed": removed}.Encode(), body{lines, Stream})
 }
 
 // NewLink returns a credential for the web page.

@@ -78,7 +78,7 @@ paths:
             schema: {$ref: "#/components/schemas/Target"}
       responses:
         "200":
-          description: The target is not locked, whether or not it was.
+          description: The lock is lifted. A target that was not locked gets status 404.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Target"}
@@ -164,8 +164,13 @@ paths:
   /v1/restore:
     post:
       operationId: restore
-      summary: Add those people of a backup who have no record here
+      summary: Add those people of a backup who have no readable record here, and were not removed
       x-access: root
+      parameters:
+        - name: removed
+          in: query
+          description: The name of a removed person to bring back all the same. It may be repeated.
+          schema: {type: array, items: {type: string}}
       requestBody:
         required: true
         content: *backup
@@ -410,7 +415,11 @@ components:
       required: [restored, kept]
       properties:
         restored: {type: integer}
-        kept: {type: integer, description: Those who had a record already.}
+        kept: {type: integer, description: Those who had a readable record already.}
+        added: {type: array, items: {type: string}, description: Those who had no record.}
+        repaired: {type: array, items: {type: string}, description: Those whose record could not be read.}
+        removed: {type: array, items: {type: string}, description: Those who are left out because they were removed.}
+        lacking: {type: array, items: {type: string}, description: Those whom the backup could not hold.}
     PromptLine:
       type: object
       required: [prompt]
@@ -479,6 +488,7 @@ components:
         cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
         locks: {type: array, items: {$ref: "#/components/schemas/Lock"}}
         faults: {type: array, items: {type: string}}
+        notes: {type: array, items: {type: string}, description: What looks like a mistake.}
         fleet: {$ref: "#/components/schemas/FleetStatus"}
     FleetStatus:
       type: object
@@ -534,6 +544,14 @@ components:
         verdict: {$ref: "#/components/schemas/Verdict"}
         id: {type: string, description: Of an opening.}
         expires: {type: string, format: date-time, description: Never act on an opening after this.}
+        outputs: {type: array, items: {$ref: "#/components/schemas/Delivery"}, description: Of an opening.}
+    Delivery:
+      type: object
+      required: [output, delivered]
+      properties:
+        output: {type: string, description: "relay, webhook or mqtt."}
+        delivered: {type: boolean}
+        fault: {type: string, description: Why it was not.}
     Role:
       type: string
       enum: [admin, kiosk, metrics]

@@ -82,25 +82,3 @@ func Date(t time.Time) string {
 }
 
 const dateAndTime = "2006-01-02 15:04"
-
-// BackupFormat is the version of a backup.
-const BackupFormat = 1
-
-// A BackupLine is one line of a backup. The first has the format, each next one
-// a person, and the last End.
-type BackupLine struct {
-	Format int    `json:"format,omitempty"`
-	Name   string `json:"name,omitempty"`
-	// Record is not encrypted.
-	Record []byte `json:"record,omitempty"`
-	// Fault stands in for a record that cannot be read.
-	Fault string `json:"fault,omitempty"`
-	End   bool   `json:"end,omitempty"`
-}
-
-// A RestoreResult counts the people of a backup.
-type RestoreResult struct {
-	Restored int `json:"restored"`
-	// Kept had a record already, which is left as it is.
-	Kept int `json:"kept"`
-}

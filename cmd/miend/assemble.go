@@ -53,7 +53,7 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: p.fleet.Status, KeyInState: keyFile == ""}
 	p.Services = server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor,
-		People:  &people.Service{Gallery: d.Gallery, Faces: d, Logins: logins, Lockout: d.Lockout, Events: bus},
+		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: p.fleet, Logins: logins, Lockout: d.Lockout, Events: bus},
 		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Embedder: models.Embedder},
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),

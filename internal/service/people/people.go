@@ -18,6 +18,7 @@ import (
 type Service struct {
 	Gallery *enroll.Gallery
 	Faces   Faces
+	Fleet   Fleet
 	Logins  *login.Rights
 	Lockout *realtime.Lockout
 	Events  *events.Bus
@@ -111,16 +112,6 @@ func (s *Service) Update(by, name string, request api.UpdateRequest) (api.Person
 	person := s.describe(entry)[0]
 	s.Events.Publish(api.Event{Kind: api.Amended, By: by, Person: name, Text: person.Summary()})
 	return person, nil
-}
-
-// Remove deletes a person.
-func (s *Service) Remove(by, name string) error {
-	if err := s.Gallery.Remove(name); err != nil {
-		return err
-	}
-	s.Lockout.Lift(api.Target{Name: name})
-	s.Events.Publish(api.Event{Kind: api.Removed, By: by, Person: name})
-	return s.Logins.End(name)
 }
 
 // List returns everybody, by name.

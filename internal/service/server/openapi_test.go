@@ -99,7 +99,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 		api.AttemptRequest{}, api.EnrollRequest{}, api.PromptLine{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.UpdateRequest{}, api.BackupLine{}, api.RestoreResult{},
-		api.LinkRequest{}, api.Link{}, api.Door{}, api.FleetStatus{},
+		api.LinkRequest{}, api.Link{}, api.Door{}, api.FleetStatus{}, api.Delivery{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]

@@ -1,7 +1,10 @@
 package server
 
 import (
+	"cmp"
+	"fmt"
 	"net/http"
+	"slices"
 
 	"mien/api"
 	"mien/internal/service/caller"
@@ -59,6 +62,23 @@ var routes = []struct {
 	{"GET /v1/openapi.yaml", everyone, (*exchange).openAPI},
 }
 
+// parameters lists what a path takes in its query.
+var parameters = map[string][]string{
+	"/v1/login":   {"account", "service", "liveness"},
+	"/v1/picture": {"camera"},
+	"/v1/restore": {"removed"},
+}
+
+// checkQuery keeps a caller from trusting a filter or an option that does nothing.
+func checkQuery(r *http.Request) error {
+	for name := range r.URL.Query() {
+		if !slices.Contains(parameters[r.URL.Path], name) {
+			return api.Invalid(fmt.Errorf("%s takes no parameter called %q", r.URL.Path, name))
+		}
+	}
+	return nil
+}
+
 func (a access) check(c caller.Caller) error {
 	onSocket := c.Role == ""
 	switch {
@@ -96,7 +116,7 @@ func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) h
 			defer x.closeUploads()
 			var err error
 			if x.caller, err = identify(r); err == nil {
-				err = route.access.check(x.caller)
+				err = cmp.Or(route.access.check(x.caller), checkQuery(r))
 			}
 			if err != nil {
 				x.finish(nil, err)
