@@ -40,17 +40,29 @@ func ParseExpiry(text string) (time.Time, error) {
 	if text == "never" {
 		return time.Time{}, nil
 	}
-	moment, err := time.ParseInLocation(time.DateOnly, text, time.Local)
-	moment = moment.AddDate(0, 0, 1)
-	for _, layout := range []string{dateAndTime, time.RFC3339} {
-		if err != nil {
-			moment, err = time.ParseInLocation(layout, text, time.Local)
-		}
+	moment, err := time.Parse(time.RFC3339, text)
+	if day, notADay := time.Parse(time.DateOnly, text); notADay == nil {
+		moment, err = whenClocksReach(day.AddDate(0, 0, 1)), nil
+	} else if reading, notATime := time.Parse(dateAndTime, text); notATime == nil {
+		moment, err = whenClocksReach(reading), nil
 	}
 	if err != nil || moment.Unix() <= 0 || moment.UTC().Year() >= 9999 {
 		return time.Time{}, fmt.Errorf(`%q is no expiry: write 2030-12-31, "2030-12-31 18:00" or never`, text)
 	}
 	return moment, nil
+}
+
+// whenClocksReach returns when local clocks show a reading, or jump past it as summer time begins.
+func whenClocksReach(reading time.Time) time.Time {
+	moment := time.Date(reading.Year(), reading.Month(), reading.Day(), reading.Hour(), reading.Minute(), 0, 0, time.Local)
+	start, end := moment.ZoneBounds()
+	switch strings.Compare(moment.Format(dateAndTime), reading.Format(dateAndTime)) {
+	case -1:
+		return end
+	case 1:
+		return start
+	}
+	return moment
 }
 
 // A Person is somebody who has a record.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -98,7 +99,15 @@ func (g *Gallery) Remove(name string) error {
 	g.changing.Lock()
 	defer g.changing.Unlock()
 	defer g.reload(name)
-	return g.store.remove(name)
+	record, _, _ := g.store.read(name)
+	if err := g.store.remove(name); err != nil {
+		return err
+	}
+	// After the removal, which must work on a full disk too.
+	if err := g.noteRemoval(name, record); err != nil {
+		slog.Warn("A restore will not know that this person was removed", "person", name, "error", err)
+	}
+	return nil
 }
 
 // Rebuild renews a person's stored templates for a model, unless someone else

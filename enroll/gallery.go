@@ -19,9 +19,12 @@ import (
 // A Gallery is the folder of records, and the roster that mirrors it. It is
 // safe for concurrent use.
 type Gallery struct {
-	store    store
-	index    index
-	embedder capture.Embedder
+	store        store
+	index        index
+	embedder     capture.Embedder
+	removalsFile string
+	// subsets holds the last one of each name, since they are slow to make.
+	subsets sync.Map
 
 	changing sync.Mutex // held while records or the roster change; readers never wait
 	roster   atomic.Pointer[Roster]
@@ -31,10 +34,11 @@ type Gallery struct {
 // OpenGallery opens the gallery in a state folder.
 func OpenGallery(stateDir string, vault *Vault, embedder capture.Embedder) (*Gallery, error) {
 	g := &Gallery{
-		store:    store{filepath.Join(stateDir, PeopleDir), vault},
-		index:    index{filepath.Join(stateDir, "index"), vault},
-		embedder: embedder,
-		changed:  make(chan struct{}, 1),
+		store:        store{filepath.Join(stateDir, PeopleDir), vault},
+		index:        index{filepath.Join(stateDir, "index"), vault},
+		embedder:     embedder,
+		removalsFile: filepath.Join(stateDir, "removed.json"),
+		changed:      make(chan struct{}, 1),
 	}
 	if err := errors.Join(os.MkdirAll(g.store.dir, 0o700), os.MkdirAll(g.index.dir, 0o700)); err != nil {
 		return nil, err
@@ -57,11 +61,13 @@ func (g *Gallery) Version() Version { return g.roster.Load() }
 // Changed wakes one reader after the roster has changed.
 func (g *Gallery) Changed() <-chan struct{} { return g.changed }
 
-// Profile reads a person's record, and prepares it for the given model.
-func (g *Gallery) Profile(name string, model *background.Model) (*Profile, error) {
+// Profile reads a person's record, and prepares it for the given model. If any faces are named, only they count.
+func (g *Gallery) Profile(name string, model *background.Model, faces ...Digest) (*Profile, error) {
 	record, _, err := g.store.read(name)
 	if err != nil {
 		return nil, err
+	} else if len(faces) > 0 {
+		return g.subsetProfile(name, record, faces, model)
 	}
 	return Models{g.embedder, model}.Profile(name, record)
 }
@@ -116,6 +122,9 @@ func (g *Gallery) reload(names ...string) {
 	for i, entry := range entries {
 		if entry != roster.Find(names[i]) {
 			changes[names[i]] = entry
+		}
+		if entry == nil {
+			g.subsets.Delete(names[i])
 		}
 	}
 	if len(changes) == 0 {

@@ -3,9 +3,6 @@
 package enroll
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"time"
 
@@ -68,20 +65,6 @@ func (r *Record) Check() error {
 		return errors.New("the record has no id, no face or too many")
 	}
 	return nil
-}
-
-// A Digest names a record's faces, and changes when any of them does.
-type Digest string
-
-func (r *Record) digest() Digest {
-	hash := sha256.New()
-	hash.Write([]byte(r.ID))
-	for _, sample := range r.Samples {
-		hash.Write(sample.Crop)
-		// What is matched is the embedding, whatever the crop shows.
-		_ = binary.Write(hash, binary.LittleEndian, sample.Embedding[:])
-	}
-	return Digest(hex.EncodeToString(hash.Sum(nil)[:16]))
 }
 
 // meanEmbedding returns the samples' mean direction.

@@ -16,7 +16,6 @@ type Entry struct {
 	Name string
 	Details
 	Samples   int
-	Faces     Digest
 	Embedding capture.Embedding
 	// Embedder and Background are the fingerprints behind Embedding and the file's templates.
 	Embedder, Background string
@@ -28,7 +27,7 @@ type Entry struct {
 // NewEntry summarises a record.
 func NewEntry(name string, r *Record) *Entry {
 	return &Entry{
-		Name: name, Details: r.Details, Samples: len(r.Samples), Faces: r.digest(), Embedding: meanEmbedding(r.Samples),
+		Name: name, Details: r.Details, Samples: len(r.Samples), Embedding: meanEmbedding(r.Samples),
 		Embedder: r.Embedder, Background: r.Templates.Background,
 	}
 }

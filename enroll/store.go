@@ -54,10 +54,13 @@ func (s *store) read(name string) (*Record, files.Stamp, error) {
 	sealed, info, err := files.ReadWithInfo(s.path(name), maxRecordSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, files.Stamp{}, fmt.Errorf("%s is %w", name, ErrNotEnrolled)
-	} else if err != nil {
+	}
+	var record *Record
+	if err == nil {
+		record, err = s.vault.OpenRecord(name, sealed)
+	} else if info, _ = os.Stat(s.path(name)); info == nil {
 		return nil, files.Stamp{}, err
 	}
-	record, err := s.vault.OpenRecord(name, sealed)
 	if err != nil {
 		return nil, files.StampOf(info), fmt.Errorf("%s cannot be read: %w", s.path(name), err)
 	}

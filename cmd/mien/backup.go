@@ -1,12 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,6 +74,8 @@ func (c *backupCommand) Run(ctx context.Context, client *api.Client, out *consol
 	// The file that is there may hold the last good copy of them.
 	if _, err := os.Stat(c.File); err == nil && unreadable != nil {
 		return fmt.Errorf("%s was left as it is, since %w", c.File, unreadable)
+	} else if err == nil && saved.People == 0 {
+		return &api.Error{Message: c.File + " was left as it is, since nobody is enrolled", Status: http.StatusConflict}
 	}
 	if err := errors.Join(file.CloseAtomicallyReplace(), unreadable); err != nil {
 		return err
@@ -91,52 +93,4 @@ func (c *backupCommand) encrypt(file io.Writer) (io.WriteCloser, error) {
 		return nil, err
 	}
 	return age.Encrypt(file, recipient)
-}
-
-type restoreCommand struct {
-	archiveFlags `embed:""`
-}
-
-func (*restoreCommand) Help() string {
-	return "Whoever has a record here keeps it. The right to log in is not in a backup: run sudo mien enroll once more."
-}
-
-func (c *restoreCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	file, err := os.Open(c.File)
-	if err != nil {
-		return api.Invalid(err)
-	}
-	defer file.Close()
-	plain, err := c.decrypt(file)
-	if err != nil {
-		return api.Invalid(fmt.Errorf("%s cannot be opened as a backup: %w", c.File, err))
-	}
-	done, err := client.Restore(ctx, plain)
-	if err != nil {
-		return err
-	}
-	return out.print(done, func(w io.Writer) {
-		fmt.Fprintf(w, "restored %d; kept %d who were here already\n", done.Restored, done.Kept)
-	})
-}
-
-// decrypt reads the file through first, so that a damaged one changes nothing.
-func (c *restoreCommand) decrypt(file *os.File) (io.Reader, error) {
-	passphrase, err := c.passphrase("Passphrase of the backup: ")
-	if err != nil {
-		return nil, err
-	}
-	identity, err := age.NewScryptIdentity(passphrase)
-	if err != nil {
-		return nil, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	plain, size, err := age.DecryptReaderAt(file, info.Size(), identity)
-	if err == nil {
-		_, err = io.Copy(io.Discard, io.NewSectionReader(plain, 0, size))
-	}
-	return bufio.NewReaderSize(io.NewSectionReader(plain, 0, size), 1<<16), err
 }

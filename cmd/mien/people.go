@@ -23,11 +23,19 @@ type enrollCommand struct {
 
 type attributeFlags struct {
 	Groups  *string `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
-	Expires string  `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
+	Expires *string `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
+}
+
+func (f attributeFlags) Validate() error {
+	if f.Expires == nil {
+		return nil
+	}
+	_, err := api.ParseExpiry(*f.Expires)
+	return err
 }
 
 func (f attributeFlags) attributes() api.Attributes {
-	s := api.Attributes{Expires: f.Expires}
+	s := api.Attributes{Expires: *cmp.Or(f.Expires, new(string))}
 	if f.Groups != nil {
 		s.Groups = []string{}
 		for group := range strings.FieldsFuncSeq(*f.Groups, func(r rune) bool { return r == ',' }) {
@@ -105,6 +113,9 @@ type setCommand struct {
 }
 
 func (c *setCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	if c.attributeFlags == (attributeFlags{}) && !c.NoLogin {
+		return api.Invalid(errors.New("there is nothing to change: give --groups, --expires or --no-login"))
+	}
 	person, err := client.Update(ctx, c.Name, api.UpdateRequest{Attributes: c.attributes(), EndLogin: c.NoLogin})
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"mien/api"
 )
@@ -15,11 +16,21 @@ type unlockCommand struct {
 }
 
 func (c *unlockCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	status, err := client.Status(ctx)
+	if err != nil {
+		return err
+	}
 	target, err := client.Unlock(ctx, api.Target{Name: c.Name, Camera: c.Camera})
 	if err != nil {
 		return err
 	}
-	return out.print(target, func(w io.Writer) { fmt.Fprintln(w, "unlocked", describeTarget(target)) })
+	return out.print(target, func(w io.Writer) {
+		if slices.ContainsFunc(status.Locks, func(lock api.Lock) bool { return lock.Target == target }) {
+			fmt.Fprintln(w, "unlocked", describeTarget(target))
+		} else {
+			fmt.Fprintln(w, describeTarget(target), "was not locked")
+		}
+	})
 }
 
 func describeTarget(t api.Target) string { return cmp.Or(t.Name, "camera "+t.Camera) }

@@ -42,7 +42,7 @@ func TestABackupRestoresOnAnotherMachine(t *testing.T) {
 
 	fresh.mien("restore", file, "--passphrase-file", fixture.Write(filepath.Join(dir, "wrong"), "guess")).exits(2, "passphrase")
 	fresh.mien("restore", fixture.Write(filepath.Join(dir, "cut"), saved[:len(saved)-9]), passphrase).exits(2, "cannot be opened")
-	fresh.curl("restore", "-d", `{"format":2}`).exits(0, "HTTP 400", "format 2")
+	fresh.curl("restore", "-d", `{"format":99}`).exits(0, "HTTP 400", "format 99")
 	fresh.awaitPeople()
 	fresh.mien("restore", file, "--passphrase-file", fixture.Write(filepath.Join(dir, "windows"), "\ufeffopen sesame\r\n")).exits(0, "restored 2")
 	fresh.decides(api.Match, "verify", "alice", "--from", astronaut)
@@ -75,6 +75,6 @@ func TestABackupAsksForItsPassphrase(t *testing.T) {
 	d.atATerminal("backup people.backup", "open sesame", "open barley").exits(2, "differ")
 	d.atATerminal("backup people.backup", "open sesame", "open sesame").exits(0, "people: 1")
 	d.mien("remove", "alice").exits(0)
-	d.atATerminal("restore people.backup", "open sesame").exits(0, "restored 1")
+	d.atATerminal("restore people.backup --removed alice", "open sesame").exits(0, "restored 1")
 	d.awaitPeople("alice")
 }

@@ -16,6 +16,12 @@ func photoOf(t *testing.T, file string) string {
 	return video
 }
 
+// motionless films the owner so that he never turns. A talking head answers a challenge now and then.
+func motionless(t *testing.T) string {
+	t.Helper()
+	return ffmpeg(t, "motionless.y4m", "-i", quiet, "-vf", "trim=start_frame=105:end_frame=106,tpad=stop=60:stop_mode=clone,setpts=N/30/TB,noise=alls=4:allf=t")
+}
+
 func TestAPhotoMatchesButIsNotLive(t *testing.T) {
 	t.Parallel()
 	photo := photoOf(t, astronaut)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"testing"
 
 	"mien/api"
+	"mien/enroll"
 	"mien/internal/dev/fixture"
 )
 
@@ -115,7 +117,7 @@ func TestPAMTakesAFaceOrThePassword(t *testing.T) {
 
 func TestPAMChallengesWhatElevatesAndIgnoresRemoteLogins(t *testing.T) {
 	asRootAndNobody(t, func(t *testing.T, root, d *daemon) {
-		root.configure(camera("desk", photoOf(t, quiet))) // a talking head would answer a challenge now and then
+		root.configure(camera("desk", motionless(t)))
 		root.awaits("Reloaded")
 		d.seesNoChange(login{flags: []string{"-I", "rhost=example.org"}})
 		d.seesNoChange(login{under: []string{d.share(fixture.Must(exec.LookPath("sh")), "sshd"), "-c", `"$@"; exit`, "sh"}})
@@ -130,8 +132,8 @@ func TestPAMChallengesWhatElevatesAndIgnoresRemoteLogins(t *testing.T) {
 func TestPAMPassesOnlyFacesEnrolledForLoginHere(t *testing.T) {
 	asRootAndNobody(t, func(_ *testing.T, root, d *daemon) {
 		rights := fixture.Read(root.state("logins.json"))
-		for _, field := range []string{`"uid":"`, `"machine":"`, `"faces":"`} {
-			fixture.Write(root.state("logins.json"), strings.Replace(string(rights), field, field+"1", 1))
+		for _, field := range []string{`"uid":"`, `"machine":"`, `"[0-9a-f]{32}\b`} {
+			fixture.Write(root.state("logins.json"), regexp.MustCompile(field).ReplaceAll(rights, []byte("${0}1")))
 			d.seesNoChange(login{})
 		}
 		fixture.Write(root.state("logins.json"), rights)
@@ -153,6 +155,31 @@ func TestPAMPassesOnlyFacesEnrolledForLoginHere(t *testing.T) {
 		root.mien("enroll", "no-such-account", "--login", "--from", astronaut).exits(2, "no account called")
 		root.asNobody().curl("login?account=root").exits(0, "HTTP 403")
 	})
+}
+
+func TestLoginIsNotGivenToFacesThatWereAddedEarlier(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, camera("desk", talking))
+	d.asLocalNobody()
+	d.enroll("nobody", quiet)
+	// Two people who pass for one at an enrolment cannot be had, so the other's faces are put into the record.
+	d.mien("enroll", "other", "--from", astronaut).exits(0)
+	d.stop()
+	vault := fixture.Must(enroll.OpenVault(d.state("key"), d.state("")))
+	open := func(name string) *enroll.Record {
+		return fixture.Must(vault.OpenRecord(name, fixture.Read(d.record(name))))
+	}
+	record, other := open("nobody"), open("other")
+	for i := range record.Samples {
+		record.Samples[i].Embedding = other.Samples[0].Embedding
+	}
+	fixture.Write(d.record("nobody"), fixture.Must(vault.SealRecord("nobody", record)))
+	fixture.Check(os.Remove(d.record("other")))
+	d.restart()
+
+	d.mien("enroll", "nobody", "--login", "--from", astronaut).exits(0, "faces kept: 13")
+	d.logsIn(byFace, 1, refused)
+	d.awaits("reason=no_match")
 }
 
 // impersonate answers each offer with ready, and each attempt with the given bytes. Without any it hangs.

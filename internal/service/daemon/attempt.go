@@ -87,7 +87,7 @@ func (v *Verification) start(c config.Config, request api.AttemptRequest) (err e
 		Policy: realtime.PolicyOf(c), Models: enroll.Models{Embedder: d.setup.Embedder, Background: model},
 		Roster: d.Gallery.Roster(), Timeout: c.Timeout.Duration, Prompt: v.footage.prompt, Unasked: v.footage.Unasked,
 	}
-	if terms.Question, err = d.question(model, v.claim); err != nil {
+	if terms.Question, err = d.question(model, v.claim, v.footage.Faces); err != nil {
 		return err
 	}
 	if !request.SkipLiveness {
@@ -169,11 +169,11 @@ func (d *Daemon) Obstacle(name string) api.Reason {
 	return ""
 }
 
-func (d *Daemon) question(model *background.Model, name string) (realtime.Question, error) {
+func (d *Daemon) question(model *background.Model, name string, faces []enroll.Digest) (realtime.Question, error) {
 	if name == "" {
 		return realtime.Anyone(d.profiles(model)), nil
 	}
-	claim, err := d.Gallery.Profile(name, model)
+	claim, err := d.Gallery.Profile(name, model, faces...)
 	if err == nil && claim.Expired(time.Now()) {
 		err = enroll.ErrExpired
 	}

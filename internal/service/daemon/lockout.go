@@ -1,12 +1,14 @@
 package daemon
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 
 	"mien/api"
+	"mien/enroll"
 	"mien/internal/support/files"
 	"mien/realtime"
 )
@@ -57,8 +59,23 @@ func (v *Verification) countTowardsLock(verdict api.Verdict) api.Verdict {
 	return verdict
 }
 
-// Unlock lifts a lock.
-func (d *Daemon) Unlock(by string, target api.Target) {
-	d.Lockout.Lift(target)
-	d.setup.Events.Publish(api.Event{Kind: api.Unlocked, By: by, Person: target.Name, Camera: target.Camera})
+// Unlock lifts a lock, and forgets the failures towards one. It refuses a target that does not exist.
+func (d *Daemon) Unlock(by string, target api.Target) error {
+	c, locked := d.setup.Settings.Config(), d.Lockout.Locked(target)
+	if d.Lockout.Lift(target); locked {
+		d.setup.Events.Publish(api.Event{Kind: api.Unlocked, By: by, Person: target.Name, Camera: target.Camera})
+		return nil
+	}
+	_, noCamera := c.Camera(cmp.Or(target.Camera, target.Name))
+	switch door := c.Door(target.Name); {
+	case target.Name == "":
+		return noCamera
+	case d.Gallery.Roster().Find(target.Name) != nil:
+		return nil
+	case door != nil:
+		return fmt.Errorf("%s is %w; for the door, run: mien unlock --camera %s", target.Name, enroll.ErrNotEnrolled, door.Camera)
+	case noCamera == nil:
+		return fmt.Errorf("%s is %w; for the camera, run: mien unlock --camera %[1]s", target.Name, enroll.ErrNotEnrolled)
+	}
+	return fmt.Errorf("%s is %w", target.Name, enroll.ErrNotEnrolled)
 }

@@ -27,6 +27,9 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 		report.Key(c.StateDir)
 	}
 	m.examinePeople(&report)
+	for _, note := range idleRules(c.Doors, m.Daemon.Gallery.Roster()) {
+		report.Note("rules", note, "Compare its spelling with mien list")
+	}
 	report.Sandbox(c)
 	for _, fault := range m.Events.Faults() {
 		report.Fault("daemon", fault, "Mend that, or the config; the daemon keeps trying by itself")
@@ -47,7 +50,7 @@ func (m *Monitor) examinePeople(report *doctor.Report) {
 	}
 	for _, entry := range roster {
 		if entry.Fault != nil {
-			report.Fault("people", entry.Fault.Error(), "Restore the record and its key from a backup, or remove the person and enrol them again")
+			report.Fault("people", entry.Fault.Error(), "Mend it from a backup with mien restore, or remove the person and enrol them again")
 		}
 	}
 }

@@ -34,6 +34,7 @@ func (m *Monitor) Status() api.Status {
 		Background: background.Fingerprint, BackgroundFile: background.File,
 		People: len(roster), Rebuilding: len(roster.Stale(background.Model)),
 		Cameras: []api.CameraStatus{}, Locks: m.Daemon.Lockout.Locks(), Fleet: m.Fleet(), Faults: []string{},
+		Notes: idleRules(c.Doors, roster),
 	}
 	for _, camera := range c.CamerasOrAuto() {
 		status.Cameras = append(status.Cameras, m.Cameras.Status(camera))

@@ -11,18 +11,26 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"sync"
 
 	"mien/enroll"
 	"mien/internal/support/files"
 )
 
-const format = 1
+const format = 2
+
+// Records are the people's files.
+type Records interface {
+	Record(name string) (*enroll.Record, files.Stamp, error)
+}
 
 // Rights are read from their file at each use. They are safe for concurrent use.
 type Rights struct {
 	path, machine string
-	lookup        func(name string) (*user.User, error)
+	records       Records
+	accounts      accounts
 	changing      sync.Mutex
 }
 
@@ -32,15 +40,23 @@ type saved struct {
 }
 
 type right struct {
-	Machine string        `json:"machine"`
-	UID     string        `json:"uid"`
-	Faces   enroll.Digest `json:"faces"`
+	Machine string `json:"machine"`
+	UID     string `json:"uid"`
+	// Local is true once the account has been seen in the machine's own file.
+	Local bool `json:"local,omitempty"`
+	// Samples are the faces that root has enrolled for login.
+	Samples []enroll.Digest `json:"samples,omitempty"`
+	// Format1 stands in for them until the right has been migrated.
+	Format1 string `json:"faces,omitempty"`
 }
 
 // Open returns the rights of a state folder.
-func Open(stateDir string) *Rights {
+func Open(stateDir string, records Records) *Rights {
 	id, _ := os.ReadFile("/etc/machine-id") // a container may have none
-	return &Rights{lookup: user.Lookup, path: filepath.Join(stateDir, "logins.json"), machine: fmt.Sprintf("%x", sha256.Sum256(append(id, "mien"...)))}
+	return &Rights{
+		path: filepath.Join(stateDir, "logins.json"), machine: fmt.Sprintf("%x", sha256.Sum256(append(id, "mien"...))),
+		records: records, accounts: accounts{"/etc/passwd", user.Lookup},
+	}
 }
 
 func (r *Rights) load() (map[string]right, error) {
@@ -51,44 +67,47 @@ func (r *Rights) load() (map[string]right, error) {
 	return s.Rights, nil
 }
 
-// rightOf is the right that the account of a name would be given now.
-func (r *Rights) rightOf(name string, faces enroll.Digest) (right, error) {
-	account, err := r.lookup(name)
-	if err != nil || account.Username != name {
-		return right{}, fmt.Errorf("there is no account called %s on this machine", name)
-	}
-	return right{r.machine, account.Uid, faces}, nil
-}
-
 // Possible returns why a name could not be given the right.
 func (r *Rights) Possible(name string) error {
-	_, err := r.rightOf(name, "")
+	_, err := r.accounts.uid(name)
 	return err
 }
 
-// Holders returns a test of whether a person may log in with the faces that they have now. Nobody is nil.
-func (r *Rights) Holders() (holds func(*enroll.Entry) bool) {
+// Faces returns those of a person that may log in now. There are none if anything is in doubt.
+func (r *Rights) Faces(name string) []enroll.Digest {
 	rights, _ := r.load()
-	return func(person *enroll.Entry) bool {
-		if person == nil {
-			return false
-		}
-		held, known := rights[person.Name]
-		if !known {
-			return false
-		}
-		due, err := r.rightOf(person.Name, person.Faces)
-		return err == nil && held == due
+	held, known := rights[name]
+	if !known || held.Machine != r.machine {
+		return nil
 	}
+	uid, noAccount := r.accounts.uid(name)
+	record, _, noRecord := r.records.Record(name)
+	if noAccount != nil || noRecord != nil || uid != held.UID {
+		return nil
+	}
+	return record.Among(held.Samples)
 }
 
-// Grant lets faces log in to the account of a name.
-func (r *Rights) Grant(name string, faces enroll.Digest) error {
-	granted, err := r.rightOf(name, faces)
+// Holders lists who may log in now.
+func (r *Rights) Holders() []string {
+	rights, _ := r.load()
+	return slices.DeleteFunc(slices.Collect(maps.Keys(rights)), func(name string) bool { return r.Faces(name) == nil })
+}
+
+// Grant lets some more faces of a record log in to the account of its name.
+func (r *Rights) Grant(person *enroll.Entry, samples []enroll.Sample) error {
+	uid, err := r.accounts.uid(person.Name)
 	if err != nil {
 		return err
 	}
-	return r.change(func(rights map[string]right) { rights[name] = granted })
+	local, _ := r.accounts.local()
+	return r.change(func(rights map[string]right) {
+		granted := right{Machine: r.machine, UID: uid, Local: local[person.Name], Samples: r.Faces(person.Name)}
+		for _, sample := range samples {
+			granted.Samples = append(granted.Samples, sample.Digest(person.ID))
+		}
+		rights[person.Name] = granted
+	})
 }
 
 // End takes a name's right away, if it has one.
@@ -96,13 +115,21 @@ func (r *Rights) End(name string) error {
 	return r.change(func(rights map[string]right) { delete(rights, name) })
 }
 
-// Prune ends the rights of accounts that are gone, before a new account gets the same name and uid.
+// Prune ends the rights of accounts that are surely gone, before a new account
+// gets the same name and uid. A directory that is down reports its accounts as
+// unknown, so only the machine's own file can show that one was deleted.
 func (r *Rights) Prune() error {
+	local, unread := r.accounts.local()
 	return r.change(func(rights map[string]right) {
-		maps.DeleteFunc(rights, func(name string, held right) bool {
-			due, err := r.rightOf(name, held.Faces)
-			return err != nil || due.UID != held.UID
-		})
+		for name, held := range rights {
+			uid, err := r.accounts.uid(name)
+			if err == nil && uid != held.UID || held.Local && unread == nil && !local[name] {
+				delete(rights, name)
+			} else {
+				held.Local = held.Local || local[name]
+				rights[name] = r.migrated(name, held)
+			}
+		}
 	})
 }
 
@@ -115,7 +142,7 @@ func (r *Rights) change(edit func(map[string]right)) error {
 	}
 	after := map[string]right{}
 	maps.Copy(after, before)
-	if edit(after); maps.Equal(before, after) {
+	if edit(after); maps.EqualFunc(before, after, func(a, b right) bool { return reflect.DeepEqual(a, b) }) {
 		return nil
 	}
 	return files.WriteJSON(r.path, saved{format, after})

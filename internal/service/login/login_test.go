@@ -1,58 +1,110 @@
 package login
 
 import (
+	"errors"
+	"fmt"
 	"os/user"
+	"path/filepath"
 	"testing"
 
+	"mien/capture"
 	"mien/enroll"
 	"mien/internal/dev/fixture"
+	"mien/internal/support/files"
 )
 
-// accounts holds the uid of each name.
-type accounts map[string]string
+// A machine has one account and one record, both called alice.
+type machine struct {
+	*Rights
+	record enroll.Record
+	uid    string
+	// down is what the lookup of accounts fails with.
+	down error
+}
 
-func (a accounts) lookup(name string) (*user.User, error) {
-	if a[name] == "" {
-		return nil, user.UnknownUserError(name)
+func (m *machine) Record(string) (*enroll.Record, files.Stamp, error) {
+	return &m.record, files.Stamp{}, nil
+}
+
+func face(crop string) []enroll.Sample { return []enroll.Sample{{Crop: []byte(crop)}} }
+
+const withAlice, withoutAlice = "root:x:0:0:::\nalice:x:1000:1000:::\n", "root:x:0:0:::\n"
+
+func newMachine(t *testing.T, passwd string) *machine {
+	m := &machine{uid: "1000", record: enroll.Record{Details: enroll.Details{ID: "A"}, Samples: face("by another")}}
+	m.Rights = Open(t.TempDir(), m)
+	m.accounts = accounts{fixture.Write(filepath.Join(t.TempDir(), "passwd"), passwd), func(name string) (*user.User, error) {
+		return &user.User{Username: "alice", Uid: m.uid}, m.down
+	}}
+	m.enrol("by root")
+	return m
+}
+
+func (m *machine) enrol(crop string) {
+	m.record.Samples = append(m.record.Samples, face(crop)...)
+	fixture.Check(m.Grant(&enroll.Entry{Name: "alice", Details: m.record.Details}, face(crop)))
+}
+
+func (m *machine) logsIn(t *testing.T, when string, crops ...string) {
+	t.Helper()
+	var want []enroll.Digest
+	for _, crop := range crops {
+		want = append(want, face(crop)[0].Digest("A"))
 	}
-	return &user.User{Username: name, Uid: a[name]}, nil
+	fixture.Equal(t, when, m.Faces("alice"), want)
 }
 
-var alice = &enroll.Entry{Name: "alice", Faces: "hers"}
-
-func granted(t *testing.T) (*Rights, accounts) {
-	r, known := Open(t.TempDir()), accounts{"alice": "1000"}
-	r.lookup = known.lookup
-	fixture.Check(r.Grant(alice.Name, alice.Faces))
-	fixture.Equal(t, "once it is granted", r.Holders()(alice), true)
-	return r, known
-}
-
-func TestARightIsForCertainFacesOnOneMachine(t *testing.T) {
-	r, _ := granted(t)
-	fixture.Equal(t, "other faces", r.Holders()(&enroll.Entry{Name: "alice", Faces: "others"}), false)
-	fixture.Equal(t, "nobody", r.Holders()(nil), false)
-	fixture.Says(t, r.Grant("bob", "his"), "no account called bob")
-	r.machine = "another"
-	fixture.Equal(t, "another machine", r.Holders()(alice), false)
+func TestOnlyTheFacesThatRootEnrolledLogIn(t *testing.T) {
+	m := newMachine(t, withAlice)
+	m.record.Samples = append(m.record.Samples, face("from another door")...)
+	m.enrol("with glasses")
+	m.logsIn(t, "among others", "by root", "with glasses")
+	fixture.Equal(t, "holders", m.Holders(), []string{"alice"})
+	fixture.Says(t, m.Possible("bob"), "no account called bob")
+	m.record.ID = "B"
+	m.logsIn(t, "in a record made afresh")
+	m.record.ID, m.machine = "A", "another"
+	m.logsIn(t, "on another machine")
 }
 
 func TestANewAccountInheritsNothing(t *testing.T) {
-	r, known := granted(t)
-	known["alice"] = "1001"
-	fixture.Equal(t, "another uid", r.Holders()(alice), false)
-	delete(known, "alice")
-	fixture.Check(r.Prune())
-	known["alice"] = "1000"
-	fixture.Equal(t, "the same name and uid", r.Holders()(alice), false)
+	m := newMachine(t, withAlice)
+	m.uid = "1001"
+	m.logsIn(t, "another uid")
+	m.uid, m.down = "1000", user.UnknownUserError("alice")
+	fixture.Write(m.accounts.file, withoutAlice)
+	fixture.Check(m.Prune())
+	m.down = nil
+	m.logsIn(t, "the same name and uid")
+}
+
+func TestADirectoryThatIsDownErasesNothing(t *testing.T) {
+	for _, passwd := range []string{withAlice, withoutAlice} {
+		m := newMachine(t, passwd)
+		for _, m.down = range []error{errors.New("connection refused"), user.UnknownUserError("alice")} {
+			fixture.Check(m.Prune())
+			m.logsIn(t, "meanwhile")
+		}
+		m.down = nil
+		m.logsIn(t, "once it is back", "by root")
+	}
 }
 
 func TestAnEndedOrUnreadableRightDenies(t *testing.T) {
-	r, _ := granted(t)
-	fixture.Check(r.End("alice"))
-	fixture.Equal(t, "ended", r.Holders()(alice), false)
-	r, _ = granted(t)
-	fixture.Write(r.path, "{")
-	fixture.Equal(t, "unreadable", r.Holders()(alice), false)
-	fixture.Says(t, r.Prune(), "logins.json cannot be read")
+	m := newMachine(t, withAlice)
+	fixture.Check(m.End("alice"))
+	m.logsIn(t, "ended")
+	m.enrol("again")
+	fixture.Write(m.path, "{")
+	m.logsIn(t, "unreadable")
+	fixture.Says(t, m.Prune(), "logins.json cannot be read")
+}
+
+func TestARightOfFormat1OutlivesNewEmbeddings(t *testing.T) {
+	m := newMachine(t, withAlice)
+	m.record.Samples = []enroll.Sample{{Crop: []byte("old"), Embedding: capture.Embedding{127: 1}}}
+	fixture.Write(m.path, fmt.Sprintf(`{"format":1,"rights":{"alice":{"machine":%q,"uid":"1000","faces":"8bc5c3a357eb995ab6f8cdc6e649c4e2"}}}`, m.machine))
+	fixture.Check(m.Prune())
+	m.record.Samples[0].Embedding[0] = 1
+	m.logsIn(t, "migrated", "old")
 }

@@ -3,7 +3,7 @@ package people
 
 import (
 	"context"
-	"fmt"
+	"slices"
 	"strings"
 
 	"mien/api"
@@ -32,7 +32,7 @@ type Faces interface {
 
 // Enroll adds faces to a person, who may be new. Root is true for root and the daemon's own user.
 func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, request api.EnrollRequest) (api.Person, error) {
-	update, err := updateOf(request.Attributes)
+	update, err := s.check(request.Name, request.Attributes)
 	if err != nil {
 		return api.Person{}, err
 	}
@@ -57,7 +57,7 @@ func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, reque
 		event.Text = "with consent"
 	}
 	if forLogin {
-		event.Text, err = strings.TrimSpace(event.Text+" for login"), s.Logins.Grant(entry.Name, entry.Faces)
+		event.Text, err = strings.TrimSpace(event.Text+" for login"), s.Logins.Grant(entry, samples)
 	}
 	s.Events.Publish(event)
 	return s.describe(entry)[0], err
@@ -66,7 +66,7 @@ func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, reque
 // enrolsForLogin reports whether an enrolment's faces will log in, which only root may cause.
 func (s *Service) enrolsForLogin(root bool, request api.EnrollRequest) (bool, error) {
 	switch {
-	case !request.Login && !s.Logins.Holders()(s.Gallery.Roster().Find(request.Name)):
+	case !request.Login && s.Logins.Faces(request.Name) == nil:
 		return false, nil
 	case !root:
 		return false, api.Forbidden("only root may enrol a face that logs in: use sudo")
@@ -77,28 +77,9 @@ func (s *Service) enrolsForLogin(root bool, request api.EnrollRequest) (bool, er
 	return true, nil
 }
 
-func updateOf(a api.Attributes) (u enroll.Update, err error) {
-	if len(a.Groups) > api.MaxGroups {
-		return u, api.Invalid(fmt.Errorf("a person is in at most %d groups", api.MaxGroups))
-	}
-	u.Groups = a.Groups
-	for i, group := range a.Groups {
-		if u.Groups[i], err = api.CleanName(group); err != nil {
-			return u, api.Invalid(fmt.Errorf("a group: %w", err))
-		}
-	}
-	if a.Expires != "" {
-		expiry, err := api.ParseExpiry(a.Expires)
-		if u.Expires = &expiry; err != nil {
-			return u, api.Invalid(err)
-		}
-	}
-	return u, nil
-}
-
 // Update changes a person's groups, expiry or right to log in.
 func (s *Service) Update(by, name string, request api.UpdateRequest) (api.Person, error) {
-	update, err := updateOf(request.Attributes)
+	update, err := s.check(name, request.Attributes)
 	if err == nil && request.EndLogin {
 		err = s.Logins.End(name)
 	}
@@ -121,7 +102,7 @@ func (s *Service) describe(entries ...*enroll.Entry) []api.Person {
 	people, mayLogIn := make([]api.Person, len(entries)), s.Logins.Holders()
 	for i, e := range entries {
 		people[i] = api.Person{
-			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: mayLogIn(e), Groups: e.Groups,
+			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: slices.Contains(mayLogIn, e.Name), Groups: e.Groups,
 			Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
 		}
 	}

@@ -19,7 +19,13 @@ func (x *exchange) restore() (any, error) {
 	const maxLine = 4 << 20
 	lines := bufio.NewScanner(x.r.Body)
 	lines.Buffer(nil, maxLine)
-	return x.People.Restore(x.caller.String(), func(line *api.BackupLine) error {
+	removed := x.r.URL.Query()["removed"]
+	for i := range removed {
+		if err := clean(&removed[i]); err != nil {
+			return nil, err
+		}
+	}
+	return x.People.Restore(x.caller.String(), removed, func(line *api.BackupLine) error {
 		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(patience))
 		if !lines.Scan() {
 			return cmp.Or(lines.Err(), io.EOF)

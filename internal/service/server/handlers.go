@@ -80,8 +80,7 @@ func (x *exchange) unlock() (any, error) {
 			return nil, err
 		}
 	}
-	x.Daemon.Unlock(x.caller.String(), target)
-	return target, nil
+	return target, x.Daemon.Unlock(x.caller.String(), target)
 }
 
 func (x *exchange) people() (any, error) { return x.People.List(), nil }

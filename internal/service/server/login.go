@@ -30,7 +30,7 @@ func (x *exchange) login() (any, error) {
 	}
 	x.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	obstacle := x.Daemon.Obstacle(account)
-	if !x.Logins.Holders()(x.Daemon.Gallery.Roster().Find(account)) || obstacle != "" && obstacle != api.LockedOut {
+	if x.Logins.Faces(account) == nil || obstacle != "" && obstacle != api.LockedOut {
 		return nil, x.say("unavailable")
 	}
 	if err := x.local(func(ctx context.Context) error { return x.caller.LocalLogin(ctx, account, elevates) }); err != nil {
@@ -64,7 +64,9 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 		_ = x.say(line) // a failed write cancels the request
 	}
 	call := x.call()
-	call.Admits = func(p *enroll.Profile) bool { return x.Logins.Holders()(&p.Entry) }
+	faces := x.Logins.Faces(account)
+	call.Faces = faces
+	call.Admits = func(*enroll.Profile) bool { return faces != nil && slices.Equal(x.Logins.Faces(account), faces) }
 	call.Service, call.Prompt = service, func(p api.Prompt) {
 		if p.Action != "" && liveness == api.Challenge {
 			say("ask " + p.Text)

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"mien/api"
 	"mien/config"
@@ -27,6 +28,7 @@ type Live struct {
 	folders  *watch.Folders
 
 	reloading sync.Mutex // held while the next state is made
+	writers   *watch.Writers
 	state     atomic.Pointer[state]
 }
 
@@ -46,6 +48,9 @@ func Open(file string, override func(*config.Config), bus *events.Bus) (_ *Live,
 	if l.folders, err = watch.New(); err != nil {
 		return nil, err
 	}
+	if l.writers, err = watch.NewWriters(); err != nil {
+		return nil, errors.Join(err, l.folders.Close())
+	}
 	l.watch() // before reading, so that no change falls between the two
 	c, err := l.load()
 	if err != nil {
@@ -63,7 +68,7 @@ func Fixed(c config.Config) *Live {
 }
 
 // Close stops watching. Run must have returned.
-func (l *Live) Close() error { return l.folders.Close() }
+func (l *Live) Close() error { return errors.Join(l.folders.Close(), l.writers.Close()) }
 
 // Config returns the config in force.
 func (l *Live) Config() config.Config { return l.state.Load().config }
@@ -79,17 +84,26 @@ func (l *Live) File() string { return cmp.Or(l.file, config.DefaultPath) }
 
 // Run follows the file until the context ends.
 func (l *Live) Run(ctx context.Context) {
-	l.folders.Each(ctx, func(watch.Changes) { l.Reload() })
+	l.folders.Each(ctx, func(watch.Changes) {
+		// The end of a write is no change that the folder would report.
+		for l.Reload(); errors.Is(l.Fault(), errUnfinished) && ctx.Err() == nil; l.Reload() {
+			time.Sleep(50 * time.Millisecond)
+		}
+	})
 }
 
-// Reload reads the file again.
+var errUnfinished = errors.New("is still being written, and applies once it is closed")
+
+// Reload reads the file again. Half of one may well parse, and allow more than the whole.
 func (l *Live) Reload() {
 	l.reloading.Lock()
 	defer l.reloading.Unlock()
-	l.watch()
 	last := l.state.Load()
 	next := state{version: last.version}
-	if next.config, next.fault = l.load(); next.fault != nil {
+	if !l.writers.Finished(l.watch(), func() { next.config, next.fault = l.load() }) {
+		next.fault = fmt.Errorf("%s %w", l.File(), errUnfinished)
+	}
+	if next.fault != nil {
 		next.config = last.config
 	} else if next.config.StateDir != last.config.StateDir || next.config.Socket != last.config.Socket {
 		next.fault = fmt.Errorf("%s: state_dir and socket change only at a restart", l.File())
@@ -120,12 +134,17 @@ func (l *Live) load() (config.Config, error) {
 	return c, err
 }
 
-// watch takes in the folder of the file, and that of its target if it is a link.
-func (l *Live) watch() {
-	target, _ := filepath.EvalSymlinks(l.File())
+// watch takes in the folder of the file, and that of its target, whose path it returns.
+func (l *Live) watch() (target string) {
+	target, _ = filepath.EvalSymlinks(l.File())
 	for _, path := range []string{l.File(), cmp.Or(target, l.File())} {
-		if err := l.folders.Add(filepath.Dir(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err == nil {
+			err = errors.Join(l.writers.Add(dir), l.folders.Add(dir))
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			slog.Warn("Changes to the config will go unnoticed", "folder", filepath.Dir(path), "error", err)
 		}
 	}
+	return target
 }
