@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"mien/api"
@@ -42,6 +41,9 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 		for _, lock := range s.Locks {
 			fmt.Fprintf(w, "locked\t%s, until %s\n", describeTarget(lock.Target), lock.Until.Local().Format(time.TimeOnly))
 		}
+		for _, note := range s.Notes {
+			fmt.Fprintf(w, "note\t%s\n", note)
+		}
 		for _, fault := range s.Faults {
 			fmt.Fprintf(w, "FAULT\t%s\n", fault)
 		}
@@ -69,33 +71,6 @@ func describeSource(c api.CameraStatus) string {
 	}
 	if c.Rotate != 0 {
 		line += fmt.Sprintf(", rotated by %d", c.Rotate)
-	}
-	return line
-}
-
-type watchCommand struct{}
-
-func (*watchCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return client.Watch(ctx, func(e api.Event) {
-		_ = out.print(e, func(w io.Writer) { fmt.Fprintln(w, e.Time.Local().Format(time.TimeOnly), describeEvent(e)) })
-	})
-}
-
-func describeEvent(e api.Event) string {
-	line := string(e.Kind)
-	if e.Verdict != nil {
-		line = describeVerdict(*e.Verdict)
-	} else if subject := strings.TrimSpace(e.Person + " " + e.Text); subject != "" {
-		line += " " + subject
-	}
-	if e.DryRun {
-		line += ", a dry run"
-	}
-	if place := cmp.Or(e.Door, e.Camera); place != "" {
-		line += ", at " + place
-	}
-	if e.By != "" {
-		line += ", for " + e.By
 	}
 	return line
 }

@@ -56,6 +56,7 @@ func TestAVisitFiresEachOutputOnceThoughOneHangs(t *testing.T) {
 	d := startDaemon(t, config+"allow = ['@family']")
 	d.mien("enroll", "owner", "--from", quiet, "--groups", "family").exits(0)
 	subscriber.awaits(grantedEvent)
+	d.awaits("webhook failed: no answer within 1s; mqtt delivered")
 	d.configure(config + "allow = ['owner']")
 	d.awaits("Reloaded")
 	d.enroll("alice", astronaut)
@@ -123,6 +124,7 @@ func TestABadgeMakesItOneToOne(t *testing.T) {
 	d.saysNot("Opened")
 	d.mien("verify", "owner", "--door", "front").exits(0)
 	fixture.Eventually(t, "the hook is told", func() bool { return h.grants.Load() == 1 })
+	d.awaits("webhook delivered")
 	d.asNobody().curl("verify", "-d", `{"name":"nobody","door":"front"}`).exits(0, "HTTP 403")
 }
 

@@ -43,19 +43,30 @@ type broker struct {
 	port      int
 }
 
-func startBroker(t *testing.T) *broker {
+// startBroker takes the lines of the ACL for mien's account, or none to allow everything.
+func startBroker(t *testing.T, acl ...string) *broker {
 	t.Helper()
 	cert, key := certificate(t)
 	b := &broker{dir: t.TempDir(), cert: cert, port: freePort()}
 	run(t, "mosquitto_passwd", "-c", "-b", b.file("passwords"), "door", "hunter2").exits(0)
+	run(t, "mosquitto_passwd", "-b", b.file("passwords"), "assistant", "hunter2").exits(0)
+	if acl == nil {
+		acl = []string{"topic #"}
+	}
+	b.allow(acl...)
 	fixture.Write(b.file("password"), "hunter2\r\n")
-	fixture.Write(b.file("conf"), fmt.Sprintf("user root\npersistence true\npersistence_location %s/\npassword_file %s\nlistener %d 127.0.0.1\ncertfile %s\nkeyfile %s\n",
-		b.dir, b.file("passwords"), b.port, cert, key))
+	fixture.Write(b.file("conf"), fmt.Sprintf("user root\npersistence true\npersistence_location %s/\npassword_file %s\nacl_file %s\nlistener %d 127.0.0.1\ncertfile %s\nkeyfile %s\n",
+		b.dir, b.file("passwords"), b.file("acl"), b.port, cert, key))
 	b.start(t)
 	return b
 }
 
 func (b *broker) file(name string) string { return filepath.Join(b.dir, name) }
+
+// allow applies from the next start.
+func (b *broker) allow(acl ...string) {
+	fixture.Write(b.file("acl"), "user assistant\ntopic #\nuser door\n"+strings.Join(acl, "\n")+"\n")
+}
 
 func (b *broker) start(t *testing.T) {
 	t.Helper()
@@ -68,7 +79,7 @@ func (b *broker) config() string {
 }
 
 func (b *broker) client(name string, args ...string) *process {
-	return run(b.t, name, append(args, "-h", "127.0.0.1", "-p", fmt.Sprint(b.port), "--cafile", b.cert, "-u", "door", "-P", "hunter2")...)
+	return run(b.t, name, append(args, "-h", "127.0.0.1", "-p", fmt.Sprint(b.port), "--cafile", b.cert, "-u", "assistant", "-P", "hunter2")...)
 }
 
 // subscribe has a lasting session, for which the broker queues whatever it may.

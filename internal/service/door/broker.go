@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,33 +22,34 @@ import (
 	"mien/internal/support/parallel"
 )
 
-const brokerPatience = 3 * time.Second
-
 // A broker passes the doors' events on to MQTT while it is connected, and drops them while it is not.
 type broker struct {
 	*config.MQTT
 	topics
-	bus    *events.Bus
-	events <-chan api.Event
+	bus           *events.Bus
+	events        <-chan api.Event
+	announcedFile string
 
-	connected atomic.Pointer[time.Time] // since when
-	announce  chan struct{}             // holds one, and is never closed
-	tried     chan struct{}             // closed once a connection has worked or failed
-	noteTry   func()
+	link    atomic.Pointer[link] // nil while there is no connection
+	echoes  sync.Map             // of chan struct{}, by the payload that is awaited
+	greet   chan struct{}        // holds one, and is never closed
+	tried   chan struct{}        // closed once a connection has worked or failed
+	noteTry func()
 }
 
 func newBroker(ctx context.Context, bus *events.Bus, c config.Config) *broker {
 	host, _ := os.Hostname()
 	b := &broker{
 		MQTT: c.MQTT, topics: topics{cmp.Or(c.MQTT.Topic, "mien/"+slug(host)), c.Doors}, bus: bus,
-		events:   bus.Subscribe(ctx, ofADoor),
-		announce: make(chan struct{}, 1), tried: make(chan struct{}),
+		events: bus.Subscribe(ctx, passedOn), announcedFile: filepath.Join(c.StateDir, "discovery.json"),
+		greet: make(chan struct{}, 1), tried: make(chan struct{}),
 	}
 	b.noteTry = sync.OnceFunc(func() { close(b.tried) })
 	return b
 }
 
-func ofADoor(e api.Event) bool { return e.Door != "" }
+// passedOn leaves out openings, which the door has delivered before they are events.
+func passedOn(e api.Event) bool { return e.Door != "" && e.Kind != api.Opened }
 
 // awaitFirstTry keeps somebody who stands at the door as it starts from being granted into the void.
 func (b *broker) awaitFirstTry(ctx context.Context) {
@@ -65,29 +67,28 @@ func (b *broker) fault(err error) {
 
 func (b *broker) run(ctx context.Context) {
 	defer b.bus.SetFault("mqtt", nil)
+	defer b.bus.SetFault("mqtt discovery", nil)
 	connection, err := b.connect(ctx)
 	for ; err != nil; connection, err = b.connect(ctx) { // a file may yet turn up
 		if b.fault(err); !parallel.Pause(ctx) {
 			return
 		}
 	}
-	send := func(messages ...*paho.Publish) {
-		for _, message := range messages {
-			prompt, cancel := context.WithTimeout(ctx, brokerPatience)
-			_, _ = connection.Publish(prompt, message) // the connection reports its own faults
-			cancel()
-		}
-	}
 	for {
 		select {
-		case <-b.announce:
-			send(b.announcements()...)
+		case <-b.greet:
+			if l := b.link.Load(); l != nil {
+				l.subscribe(ctx, b.subscriptions())
+				if err := b.announce(ctx, l); ctx.Err() == nil && b.link.Load() == l {
+					b.bus.SetFault("mqtt discovery", err)
+				}
+			}
 			b.noteTry()
 		case event, open := <-b.events:
-			if since := b.connected.Load(); !open {
-				b.events = b.bus.Subscribe(ctx, ofADoor)
-			} else if since != nil && event.Time.After(*since) && time.Since(event.Time) < grantLife {
-				send(b.messages(event)...)
+			if l := b.link.Load(); !open {
+				b.events = b.bus.Subscribe(ctx, passedOn)
+			} else if message := b.message(event); message != nil && l != nil && event.Time.After(l.since) && time.Since(event.Time) < grantLife {
+				_ = l.publish(ctx, message) // the connection reports its own faults
 			}
 		case <-ctx.Done():
 			select {
@@ -123,27 +124,32 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 				b.fault(err)
 			}
 		},
-		OnConnectionUp: func(connection *autopaho.ConnectionManager, _ *paho.Connack) {
-			b.connected.Store(new(time.Now()))
+		OnConnectionUp: func(connection *autopaho.ConnectionManager, welcome *paho.Connack) {
+			b.clearDoorFaults()
+			b.link.Store(newLink(connection, welcome))
 			b.bus.SetFault("mqtt", nil)
-			parallel.Wake(b.announce)
-			go connection.Subscribe(ctx, &paho.Subscribe{Subscriptions: []paho.SubscribeOptions{{Topic: assistantStatus}}}) //nolint:errcheck // discovery is retained anyway
+			parallel.Wake(b.greet)
 		},
 		OnConnectionDown: func() bool {
-			b.connected.Store(nil)
-			b.fault(errors.New("the connection to the broker is lost"))
+			b.link.Store(nil)
+			b.fault(errLost)
 			return true
 		},
 		ClientConfig: paho.ClientConfig{
-			ClientID: "mien" + rand.Text()[:16],
-			OnPublishReceived: []func(paho.PublishReceived) (bool, error){func(received paho.PublishReceived) (bool, error) {
-				if string(received.Packet.Payload) == "online" {
-					parallel.Wake(b.announce)
-				}
-				return true, nil
-			}},
+			ClientID:          "mien" + rand.Text()[:16],
+			OnPublishReceived: []func(paho.PublishReceived) (bool, error){b.receive},
 		},
 	})
+}
+
+func (b *broker) receive(received paho.PublishReceived) (bool, error) {
+	payload := string(received.Packet.Payload)
+	if echo, awaited := b.echoes.Load(payload); awaited {
+		parallel.Wake(echo.(chan struct{}))
+	} else if received.Packet.Topic == assistantStatus && payload == "online" {
+		parallel.Wake(b.greet)
+	}
+	return true, nil
 }
 
 func backoff(failures int) time.Duration { return time.Duration(min(failures, 2)) * retryAfter }

@@ -2,7 +2,6 @@ package door
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"sync"
 	"time"
@@ -17,8 +16,6 @@ import (
 )
 
 const (
-	// A grant that has not reached an output within grantLife is dropped.
-	grantLife   = 5 * time.Second
 	retryAfter  = time.Second
 	adviceAfter = 700 * time.Millisecond
 )
@@ -31,8 +28,10 @@ type door struct {
 	config.Door
 	doors *Doors
 	ctx   context.Context // ends with these settings
-	relay *relay
-	hooks sync.WaitGroup
+
+	relay   *relay // nil if there is none
+	outputs []namedOutput
+	work    sync.WaitGroup // the relay, and the openings under way
 
 	mu        sync.Mutex // held while a frame is judged
 	visits    *visits
@@ -55,16 +54,27 @@ type check struct {
 	err     error
 }
 
-func newDoor(ctx context.Context, doors *Doors, settings config.Door, v *visits) *door {
+// newDoor takes a nil broker if there is none.
+func newDoor(ctx context.Context, doors *Doors, settings config.Door, v *visits, b *broker) *door {
 	d := &door{Door: settings, doors: doors, ctx: ctx, visits: v}
 	if settings.GPIO != nil {
 		d.relay = newRelay(settings.GPIO, func(err error) { d.setFault("relay", err) })
+		d.outputs = append(d.outputs, namedOutput{"relay", d.relay})
+	}
+	if settings.Webhook != nil {
+		d.outputs = append(d.outputs, namedOutput{"webhook", webhook{settings.Webhook, func(err error) { d.setFault("webhook", err) }}})
+	}
+	if b != nil {
+		d.outputs = append(d.outputs, namedOutput{"mqtt", b})
 	}
 	return d
 }
 
+// subject names a part of a door in a fault.
+func subject(door, part string) string { return "door " + door + ", " + part }
+
 func (d *door) setFault(part string, err error) {
-	d.doors.Events.SetFault("door "+d.Name+", "+part, err)
+	d.doors.Events.SetFault(subject(d.Name, part), err)
 }
 
 func (d *door) publish(event api.Event) {
@@ -73,15 +83,14 @@ func (d *door) publish(event api.Event) {
 }
 
 func (d *door) run(camera config.Camera) {
-	var relay sync.WaitGroup
 	if d.relay != nil {
-		relay.Go(func() { d.relay.run(d.ctx) })
+		d.work.Go(func() { d.relay.run(d.ctx) })
 	}
 	d.watch(camera)
-	relay.Wait()
-	d.hooks.Wait()
-	for _, part := range []string{"camera", "relay", "webhook"} {
-		d.setFault(part, nil)
+	d.work.Wait()
+	d.setFault("camera", nil)
+	for _, o := range d.outputs {
+		d.setFault(o.name, nil)
 	}
 }
 
@@ -197,16 +206,4 @@ func (d *door) end(c *check, cause error) {
 	case api.Unavailable:
 		d.restUntil = time.Now().Add(retryAfter)
 	}
-}
-
-// open waits for no output.
-func (d *door) open(person, by string) {
-	grant := api.Event{Kind: api.Opened, Time: time.Now(), Door: d.Name, Person: person, By: by, ID: rand.Text(), Expires: time.Now().Add(grantLife)}
-	if d.relay != nil {
-		d.relay.pulse(grant.Expires)
-	}
-	if d.Webhook != nil {
-		d.hooks.Go(func() { d.setFault("webhook", post(d.ctx, d.Webhook, grant)) })
-	}
-	d.publish(grant)
 }

@@ -40,12 +40,13 @@ func (ds *Doors) Run(ctx context.Context) {
 	// A reload must not let in again whoever is still standing there.
 	known := map[string]*visits{}
 	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
-		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT}
+		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT, StateDir: c.StateDir}
 	}, func(ctx context.Context, c config.Config) {
 		var work sync.WaitGroup
 		defer work.Wait()
+		var b *broker
 		if c.MQTT != nil {
-			b := newBroker(ctx, ds.Events, c)
+			b = newBroker(ctx, ds.Events, c)
 			work.Go(func() { b.run(ctx) })
 			b.awaitFirstTry(ctx)
 		}
@@ -54,7 +55,7 @@ func (ds *Doors) Run(ctx context.Context) {
 				known[entry.Name] = &visits{embedder: ds.Embedder}
 			}
 			camera, _ := c.Camera(entry.Camera) // the config has checked it
-			d := newDoor(ctx, ds, entry, known[entry.Name])
+			d := newDoor(ctx, ds, entry, known[entry.Name], b)
 			ds.running.Store(entry.Name, d)
 			work.Go(func() { d.run(camera); ds.running.Delete(d.Name) })
 		}

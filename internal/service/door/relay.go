@@ -7,6 +7,7 @@ import (
 
 	"github.com/warthog618/go-gpiocdev"
 
+	"mien/api"
 	"mien/config"
 )
 
@@ -14,18 +15,28 @@ import (
 type relay struct {
 	*config.GPIO
 	report func(error)
-	grants chan time.Time // their expiries; holds one, and is never closed
+	pulses chan pulse     // holds none, and is never closed
 	line   *gpiocdev.Line // nil after a fault
+	fault  error          // of the last change of the line
+}
+
+// A pulse asks the relay to close, unless its context has ended.
+type pulse struct {
+	ctx   context.Context
+	begun chan<- error
 }
 
 func newRelay(settings *config.GPIO, report func(error)) *relay {
-	return &relay{GPIO: settings, report: report, grants: make(chan time.Time, 1)}
+	return &relay{GPIO: settings, report: report, pulses: make(chan pulse)}
 }
 
-func (r *relay) pulse(expires time.Time) {
+func (r *relay) deliver(ctx context.Context, _ api.Event) error {
+	begun := make(chan error, 1)
 	select {
-	case r.grants <- expires:
-	default:
+	case r.pulses <- pulse{ctx, begun}:
+		return <-begun
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 }
 
@@ -39,11 +50,14 @@ func (r *relay) run(ctx context.Context) {
 			retry = time.After(retryAfter)
 		}
 		select {
-		case expires := <-r.grants:
-			if time.Now().Before(expires) {
-				r.set(1)
-				end = time.After(r.Pulse.Duration)
+		case p := <-r.pulses:
+			if p.ctx.Err() != nil {
+				p.begun <- context.Cause(p.ctx)
+				continue
 			}
+			r.set(1)
+			p.begun <- r.fault
+			end = time.After(r.Pulse.Duration)
 		case <-end:
 			r.set(0)
 		case <-retry:
@@ -70,6 +84,7 @@ func (r *relay) set(value int) {
 		r.release()
 		err = fmt.Errorf("line %d of %s: %w", *r.Line, r.Device(), err)
 	}
+	r.fault = err
 	r.report(err)
 }
 

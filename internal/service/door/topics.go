@@ -13,8 +13,6 @@ import (
 	"mien/config"
 )
 
-const assistantStatus = "homeassistant/status"
-
 // topics says what goes where on MQTT.
 type topics struct {
 	prefix string
@@ -38,8 +36,8 @@ func encoded(value object) []byte {
 	return payload
 }
 
-// messages are at most once and never retained, so that nothing can bring one back.
-func (t topics) messages(e api.Event) []*paho.Publish {
+// message is nil for an event that MQTT does not carry. It is sent at most once and never retained, so that nothing can bring it back.
+func (t topics) message(e api.Event) *paho.Publish {
 	expires := cmp.Or(e.Expires, e.Time.Add(grantLife))
 	leaf, payload := "event", object{"door": e.Door, "time": e.Time, "expires": expires}
 	switch {
@@ -52,25 +50,26 @@ func (t topics) messages(e api.Event) []*paho.Publish {
 	default:
 		return nil
 	}
-	life := uint32(max(time.Until(expires).Seconds(), 1))
-	return []*paho.Publish{{Topic: t.of(e.Door, leaf), Payload: encoded(payload), Properties: &paho.PublishProperties{MessageExpiry: &life}}}
+	return expiring(t.of(e.Door, leaf), payload, expires)
 }
 
-// announcements tell Home Assistant about each door, and then that it is there.
-func (t topics) announcements() (messages []*paho.Publish) {
+// check is what the broker acknowledges in place of a grant. It may be queued, so it holds no person and no id.
+func (t topics) check(grant api.Event) *paho.Publish {
+	message := expiring(t.of(grant.Door, "event"), object{"event_type": "check", "door": grant.Door, "time": grant.Time, "expires": grant.Expires}, grant.Expires)
+	message.QoS = 1
+	return message
+}
+
+func expiring(topic string, payload object, expires time.Time) *paho.Publish {
+	life := uint32(max(time.Until(expires).Seconds(), 1))
+	return &paho.Publish{Topic: topic, Payload: encoded(payload), Properties: &paho.PublishProperties{MessageExpiry: &life}}
+}
+
+// subscriptions bring Home Assistant's restarts, and the echoes of grants.
+func (t topics) subscriptions() []string {
+	all := []string{assistantStatus}
 	for _, door := range t.doors {
-		id := slug(t.prefix) + "_" + slug(door.Name)
-		discover := func(component string, entity object) {
-			entity["unique_id"], entity["availability_topic"] = id+"_"+component, t.availability()
-			entity["device"] = object{"identifiers": []string{id}, "name": door.Name, "manufacturer": "mien", "sw_version": api.Version}
-			messages = append(messages, &paho.Publish{Topic: "homeassistant/" + component + "/" + id + "/config", Payload: encoded(entity), Retain: true})
-		}
-		discover("event", object{
-			"name": "Visit", "state_topic": t.of(door.Name, "event"), "event_types": []api.Result{api.Granted, api.Denied},
-			// A grant that lay in a stalled connection must not count.
-			"value_template": "{{ value if as_timestamp(value_json.expires) > now().timestamp() else '' }}",
-		})
-		discover("sensor", object{"name": "Prompt", "state_topic": t.of(door.Name, "prompt"), "value_template": "{{ value_json.text }}"})
+		all = append(all, t.of(door.Name, "event"))
 	}
-	return append(messages, &paho.Publish{Topic: t.availability(), Payload: []byte("online"), Retain: true})
+	return all
 }

@@ -21,8 +21,18 @@ var hookClient = http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// post sends a grant once, or gives up at its expiry.
-func post(ctx context.Context, hook *config.Webhook, grant api.Event) error {
+type webhook struct {
+	*config.Webhook
+	report func(error)
+}
+
+func (hook webhook) deliver(ctx context.Context, grant api.Event) error {
+	err := hook.post(ctx, grant)
+	hook.report(err)
+	return err
+}
+
+func (hook webhook) post(ctx context.Context, grant api.Event) error {
 	secret, err := files.ReadSecret(hook.SecretFile)
 	if err != nil {
 		return err
@@ -31,8 +41,6 @@ func post(ctx context.Context, hook *config.Webhook, grant api.Event) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithDeadline(ctx, grant.Expires)
-	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(body))
 	if err != nil {
 		return errors.Unwrap(err) // here and below without the URL, which may be a secret

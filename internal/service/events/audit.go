@@ -7,6 +7,19 @@ import (
 	"mien/api"
 )
 
+// Outputs is how the log says what became of an opening.
+func Outputs(deliveries ...api.Delivery) string {
+	var parts []string
+	for _, d := range deliveries {
+		if d.Delivered {
+			parts = append(parts, d.Output+" delivered")
+		} else {
+			parts = append(parts, d.Output+" failed: "+d.Fault)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
 // audit logs an event, without scores.
 func audit(event api.Event) {
 	fields := []any{"event", event.Kind}
@@ -22,6 +35,7 @@ func audit(event api.Event) {
 	add("camera", event.Camera)
 	add("id", event.ID)
 	add("text", event.Text)
+	add("outputs", Outputs(event.Outputs...))
 	switch event.Kind {
 	case api.Prompted:
 	case api.Faulted:

@@ -3,6 +3,7 @@ package metrics
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -19,11 +20,15 @@ func Handler(bus *events.Bus, status func() api.Status) http.Handler {
 	registry.MustRegister(state(status), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
 	attempts := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_attempts_total", Help: "Attempts at a camera."}, []string{"camera", "door", "result", "reason"})
-	openings := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_door_openings_total", Help: "Grants sent to a door's outputs."}, []string{"door"})
+	openings := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_door_openings_total", Help: "Grants that reached an output, or whose door has none."}, []string{"door"})
+	deliveries := with.NewCounterVec(prometheus.CounterOpts{Name: "mien_door_deliveries_total", Help: "Grants sent to each output."}, []string{"door", "output", "delivered"})
 	latency := with.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "mien_attempt_duration_seconds", Help: "From an attempt's start to its verdict.", Buckets: []float64{0.25, 0.5, 1, 2, 3, 5, 8, 15, 30},
 	}, []string{"camera", "result"})
 	bus.OnEvent(func(e api.Event) {
+		for _, d := range e.Outputs {
+			deliveries.WithLabelValues(e.Door, d.Output, strconv.FormatBool(d.Delivered)).Inc()
+		}
 		if e.Kind == api.Opened {
 			openings.WithLabelValues(e.Door).Inc()
 		} else if v := e.Verdict; v != nil && !e.DryRun {

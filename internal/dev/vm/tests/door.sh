@@ -51,6 +51,7 @@ door 2s '"owner"'
 eventually grep -q 0 /tmp/edges
 sleep 6
 [[ $(xargs </tmp/edges) == '1 0' && $(openings) == 1 ]] || fail "the line went $(xargs </tmp/edges)"
+says 'relay delivered' journalctl MIEN_EVENT=opened -o verbose
 
 step "A pulse ends at shutdown"
 door 1m '"owner"'

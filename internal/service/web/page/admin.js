@@ -56,16 +56,18 @@ async function loadStatus() {
     ...status.cameras.map(({ name, open, fault }) => row(fault ? "!" : "✓", fault ? "bad" : "good", `Camera ${name}`, [fault || (open ? "watching" : "idle")])),
     ...[status.fleet].filter(Boolean).map(fleetRow),
     ...status.locks.map((lock) => row("!", "bad", `${lock.name || lock.camera} is locked`, [`until ${new Date(lock.until).toLocaleTimeString()}`], unlock(lock))),
-    ...status.faults.slice(0, SHOWN).map((fault) => row("!", "bad", "Fault", [fault])));
+    ...status.faults.slice(0, SHOWN).map((fault) => row("!", "bad", "Fault", [fault])),
+    ...(status.notes ?? []).slice(0, SHOWN).map((note) => row("·", "", "Note", [note])));
 }
 
-function eventRow({ time, event, person, door, camera, by, text, verdict, dry_run: dryRun }) {
+function eventRow({ time, event, person, door, camera, by, text, verdict, outputs = [], dry_run: dryRun }) {
   const what = verdict?.result ?? event;
   const [badge, tone] = { granted: ["✓", "good"], opened: ["→", "good"], denied: ["✕", "bad"], fault: ["!", "bad"], locked: ["!", "bad"] }[what] ?? ["·", ""];
   const title = what[0].toUpperCase() + what.slice(1) + (person ? `: ${person}` : "");
   const reason = what !== "granted" && verdict?.reason.replaceAll("_", " ");
   const when = new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
-  return row(badge, tone, title, [when, door || camera, reason, text, dryRun && "dry run", by && `by ${by}`]);
+  const deliveries = outputs.map(({ output, delivered, fault }) => (delivered ? `${output} delivered` : `${output} failed: ${fault}`));
+  return row(badge, tone, title, [when, door || camera, reason, text, ...deliveries, dryRun && "dry run", by && `by ${by}`]);
 }
 
 async function loadEvents() {
