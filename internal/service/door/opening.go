@@ -38,6 +38,10 @@ var errExpired = errors.New("no answer before the grant expired")
 func (d *door) open(person, by string) {
 	now := time.Now()
 	grant := api.Event{Kind: api.Opened, Time: now, Door: d.Name, Person: person, By: by, ID: rand.Text(), Expires: now.Add(grantLife)}
+	if len(d.outputs) == 0 { // it opens by the programs that follow the events
+		d.publish(grant)
+		return
+	}
 	answers := make(chan api.Delivery, len(d.outputs)) // has room for all, and is never closed
 	for _, o := range d.outputs {
 		d.work.Go(func() {
@@ -81,10 +85,10 @@ func (d *door) collect(answers <-chan api.Delivery) (deliveries []api.Delivery, 
 	return deliveries, 0
 }
 
-// outcome is the grant's event: an opening, or a fault if the door has outputs and it reached none.
+// outcome is the grant's event: an opening, or a fault if it reached no output.
 func outcome(grant api.Event, deliveries []api.Delivery) api.Event {
 	grant.Outputs = deliveries
-	if len(deliveries) > 0 && !slices.ContainsFunc(deliveries, func(d api.Delivery) bool { return d.Delivered }) {
+	if !slices.ContainsFunc(deliveries, func(d api.Delivery) bool { return d.Delivered }) {
 		grant.Kind, grant.Text, grant.Expires = api.Faulted, "was granted, but no output confirmed it", time.Time{}
 	}
 	return grant
