@@ -130,7 +130,7 @@ func TestABadgeMakesItOneToOne(t *testing.T) {
 
 func TestADoorChallengesAndSaysIfNobodyCanSeeThat(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("front", photoOf(t, quiet))+"[[door]]\nname = 'front'\nallow = ['owner']\ngpio = { chip = 'gpiochip99', line = 1 }")
+	d := startDaemon(t, camera("front", motionless(t))+"[[door]]\nname = 'front'\nallow = ['owner']\ngpio = { chip = 'gpiochip99', line = 1 }")
 	d.awaitFault("nowhere to show a prompt")
 	d.awaitFault("relay: line 1 of /dev/gpiochip99")
 	watcher := d.mien("watch")
