@@ -2,6 +2,9 @@
 package config
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -48,6 +51,24 @@ type Camera struct {
 	Source string `toml:"source"`
 	// Rotate is how many degrees clockwise to turn each frame.
 	Rotate int `toml:"rotate"`
+	// Pin, if set, is the one certificate that an rtsps:// source may show, whatever its signer, names and dates.
+	Pin Fingerprint `toml:"tls_fingerprint"`
+}
+
+// A Fingerprint is the SHA-256 of a certificate in hexadecimal, as OpenSSL or a browser shows it.
+type Fingerprint string
+
+// ErrCertificate starts the fault of a stream whose certificate is neither trusted nor pinned.
+var ErrCertificate = errors.New("the server's certificate")
+
+// Digits is the same for all ways to write one fingerprint.
+func (f Fingerprint) Digits() string {
+	return strings.ToLower(strings.NewReplacer(":", "", " ", "").Replace(string(f)))
+}
+
+func (f Fingerprint) valid() bool {
+	sum, err := hex.DecodeString(f.Digits())
+	return err == nil && len(sum) == sha256.Size
 }
 
 // AutoSource leaves the choice among this machine's cameras to mien.
@@ -76,8 +97,11 @@ func (c *Config) Camera(name string) (Camera, error) {
 
 // IsStream reports whether the source is an RTSP URL.
 func (c Camera) IsStream() bool {
-	return strings.HasPrefix(c.Source, "rtsp://") || strings.HasPrefix(c.Source, "rtsps://")
+	return strings.HasPrefix(c.Source, "rtsp://") || c.UsesTLS()
 }
+
+// UsesTLS reports whether the source is an rtsps:// URL.
+func (c Camera) UsesTLS() bool { return strings.HasPrefix(c.Source, "rtsps://") }
 
 // Shown returns the source as it may be logged. Cameras take passwords in the
 // path and the query too, so of a URL only the host is left.
@@ -135,6 +159,12 @@ func (c *Config) problems() []problem {
 		check.require(slices.Contains(Rotations, camera.Rotate), key+"rotate", "%d is not 0, 90, 180 or 270", camera.Rotate)
 		atOdds := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Source == camera.Source && other.Rotate != camera.Rotate })
 		check.require(!atOdds, key+"rotate", "another camera has this source, and rotates it differently")
+		check.require(camera.Pin == "" || camera.UsesTLS(), key+"tls_fingerprint", "only an rtsps:// source has a certificate")
+		check.require(camera.Pin == "" || camera.Pin.valid(), key+"tls_fingerprint", "it must be the certificate's SHA-256: 64 hexadecimal digits, with or without colons")
+		atOdds = slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool {
+			return other.Source == camera.Source && other.Pin.Digits() != camera.Pin.Digits()
+		})
+		check.require(!atOdds, key+"tls_fingerprint", "another camera has this source, and pins it differently")
 	}
 	check.doors(c)
 	if c.MQTT != nil {

@@ -20,6 +20,10 @@ func parse(text string) (config.Config, error) { return config.Parse("mien.toml"
 
 const front = "[[camera]]\nname = 'front'\nsource = '/dev/video0'\n"
 
+const secure = "[[camera]]\nname = 'front'\nsource = 'rtsps://cam.example'\n"
+
+var pin = "tls_fingerprint = '" + strings.Repeat("ab", 32) + "'\n"
+
 const door, rule = "[[door]]\nname = 'front'\n", "[[door.rule]]\nallow = []\n"
 
 func TestEmptyFileGivesTheDefaults(t *testing.T) {
@@ -51,6 +55,10 @@ var mistakes = []struct {
 	{front + "rotate = 45", 4, "camera[1].rotate: 45 is not 0, 90"},
 	{front + "rotate = '90'", 4, "toml: cannot decode TOML string into struct field config.Camera.Rotate"},
 	{front + "[[camera]]\nname = 'back'\nsource = '/dev/video0'\nrotate = 90", 7, "camera[2].rotate: another camera has this source"},
+	{front + pin, 4, "camera[1].tls_fingerprint: only an rtsps:// source"},
+	{secure + "tls_fingerprint = 'AB:CD'", 4, "camera[1].tls_fingerprint: it must be the certificate's SHA-256"},
+	{secure + "tls_fingerprint = ':'", 4, "camera[1].tls_fingerprint: it must be the certificate's SHA-256"},
+	{secure + pin + strings.Replace(secure, "front", "back", 1), 5, "camera[2].tls_fingerprint: another camera has this source"},
 	{front + front, 5, `camera[2].name: another camera is called "front"`},
 	{front + "[[camera]]\nsource = '/dev/video1'", 4, "camera[2].name: a camera needs a name"},
 	{door + "camera = 'back'", 3, "door[1].camera: there is no camera"},

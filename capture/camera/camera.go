@@ -14,7 +14,7 @@ import (
 // frames in real time and without end. It does not rotate them.
 func Open(camera config.Camera) (capture.Source, error) {
 	if camera.IsStream() {
-		return openStream(camera.Source)
+		return openStream(camera)
 	}
 	info, err := os.Stat(camera.Source)
 	if err != nil {

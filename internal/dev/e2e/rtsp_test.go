@@ -53,7 +53,7 @@ func (s *rtspServer) start() {
 
 func (s *rtspServer) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
-	if negotiate(conn) {
+	if negotiate(conn, func(string, textproto.MIMEHeader) string { return "" }) {
 		s.players.Add(1)
 		s.beforePlay()
 		play(ctx, conn, s.clip)
@@ -72,14 +72,18 @@ func (f freezable) Write(p []byte) (int, error) {
 	return f.Conn.Write(p)
 }
 
-// negotiate answers requests up to PLAY.
-func negotiate(conn net.Conn) (playing bool) {
+// negotiate answers requests up to PLAY. If refuse returns a status and headers, they are the answer.
+func negotiate(conn net.Conn, refuse func(line string, header textproto.MIMEHeader) string) (playing bool) {
 	const description = "v=0\r\ns=clip\r\nt=0 0\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1\r\n"
 	for requests := textproto.NewReader(bufio.NewReader(conn)); !playing; {
 		line, _ := requests.ReadLine()
 		header, err := requests.ReadMIMEHeader()
 		if err != nil {
 			return false
+		}
+		if refusal := refuse(line, header); refusal != "" {
+			fmt.Fprintf(conn, "RTSP/1.0 %s\r\nCSeq: %s\r\n\r\n", refusal, header.Get("CSeq"))
+			continue
 		}
 		rest := "\r\n"
 		switch method, _, _ := strings.Cut(line, " "); method {

@@ -59,7 +59,8 @@ func (p *Pool) find(settings config.Camera, locate func(source string) (v4l2.Nod
 			return c
 		}
 	}
-	var key any = settings.Source
+	// A connection that was checked against one pin never serves a call that has another.
+	var key any = [2]string{settings.Source, settings.Pin.Digits()}
 	if c.node.Path != "" {
 		key, c.settings.Source = c.node.Identity, c.node.Path
 	}
