@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"mime/multipart"
+	"net/textproto"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,40 +18,55 @@ const (
 	FilePart    = "file"
 )
 
+// UploadLength is a header of the first part, for a form without a Content-Length. It gives the bytes of all
+// files together. An upload that states neither waits for as much room as the largest.
+const UploadLength = "Upload-Length"
+
 // ErrTooLarge refuses an upload past the limits.
 var ErrTooLarge = fmt.Errorf("one request takes at most %d files and %d MiB", MaxUploadFiles, MaxUploadBytes>>20)
 
 func upload(request []byte, paths []string) (body, error) {
-	if err := checkUpload(paths); err != nil {
+	size, err := checkUpload(paths)
+	if err != nil {
 		return body{}, err
 	}
 	reader, writer := io.Pipe()
 	form := multipart.NewWriter(writer)
-	go func() { writer.CloseWithError(writeForm(form, request, paths)) }() // ends when the transport closes reader
+	go func() { writer.CloseWithError(writeForm(form, request, paths, size)) }() // ends when the transport closes reader
 	return body{reader, form.FormDataContentType()}, nil
 }
 
-// checkUpload refuses at once what would fail midway.
-func checkUpload(paths []string) error {
-	var total int64
+// checkUpload refuses at once what would fail midway. It returns the most bytes that the files may hold.
+func checkUpload(paths []string) (size int64, err error) {
+	regular := true
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err == nil {
 			err = unix.Access(path, unix.R_OK)
 		}
 		if err != nil {
-			return fmt.Errorf("%s cannot be read: %w", path, err)
+			return 0, fmt.Errorf("%s cannot be read: %w", path, err)
 		}
-		total += info.Size()
+		size, regular = size+info.Size(), regular && info.Mode().IsRegular()
 	}
-	if total > MaxUploadBytes || len(paths) > MaxUploadFiles {
-		return ErrTooLarge
+	if size > MaxUploadBytes || len(paths) > MaxUploadFiles {
+		return 0, ErrTooLarge
 	}
-	return nil
+	if !regular {
+		return MaxUploadBytes, nil // a pipe does not tell
+	}
+	return size, nil
 }
 
-func writeForm(form *multipart.Writer, request []byte, paths []string) error {
-	if err := form.WriteField(RequestPart, string(request)); err != nil {
+func writeForm(form *multipart.Writer, request []byte, paths []string, size int64) error {
+	part, err := form.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {fmt.Sprintf("form-data; name=%q", RequestPart)},
+		UploadLength:          {strconv.FormatInt(size, 10)},
+	})
+	if err == nil {
+		_, err = part.Write(request)
+	}
+	if err != nil {
 		return err
 	}
 	for _, path := range paths {

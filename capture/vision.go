@@ -48,6 +48,28 @@ func (v *Vision) WatchFile(path string, observe func(Observation) (more bool)) e
 	return errors.Join(v.Watch(source, observe), source.Close())
 }
 
+// MaxPictureMemory is the most that reading one picture may take, in bytes.
+const MaxPictureMemory = 224 << 20
+
+// A File is a Source that knows what it costs before it is read.
+type File interface {
+	Source
+	// Memory is how many bytes reading it takes at the peak.
+	Memory() int64
+}
+
+// Memory returns how many bytes WatchFile would take, or why it would refuse the file.
+func (v *Vision) Memory(path string) (bytes int64, err error) {
+	source, err := v.openFile(path)
+	if err != nil {
+		return 0, err
+	}
+	if file, ok := source.(File); ok {
+		bytes = file.Memory()
+	}
+	return bytes, source.Close()
+}
+
 // FirstFrame reads a picture, or the start of a video.
 func (v *Vision) FirstFrame(path string) (*Frame, error) {
 	source, err := v.openFile(path)

@@ -120,3 +120,12 @@ func TestDamagedJPEGFramesArePassedOver(t *testing.T) {
 		fixture.Check(frame.Close())
 	}
 }
+
+func TestOnlyWhatDoesNotFitIsReduced(t *testing.T) {
+	for size, want := range map[image.Point]image.Point{{4096, 2304}: {4096, 2304}, {6000, 4000}: {6000, 4000}, {8000, 6000}: {4000, 3000}} {
+		var encoded bytes.Buffer
+		fixture.Check(jpeg.Encode(&encoded, image.NewGray(image.Rectangle{Max: size}), nil))
+		frames := fixture.Frames(fixture.Must(OpenFile(fixture.Write(filepath.Join(t.TempDir(), "large.jpg"), encoded.Bytes()))))
+		fixture.Equal(t, "size", frames[0].Rect.Size(), want)
+	}
+}

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"time"
 
 	"gocv.io/x/gocv"
 
 	"mien/capture"
 )
+
+const maxVideoPixels = 4096 * 2304
 
 // A recording is a video file.
 type recording struct {
@@ -38,6 +41,22 @@ func openRecording(path string) (*recording, error) {
 	return &recording{video: v, interval: time.Duration(float64(time.Second) / rate)}, nil
 }
 
+// Memory is an estimate, since OpenCV does not tell how many frames the codec refers back to.
+func (r *recording) Memory() int64 {
+	const (
+		pixelFormat = 46 // a property that gocv does not name
+		references  = 8
+		copies      = 3 + frameBytes // FFmpeg's in BGR, and ours
+	)
+	perFrame := 4 // 10 bits, or colour at full resolution
+	if r.Get(pixelFormat) == r.ToCodec("I420") {
+		perFrame = 2
+	}
+	width, height := r.size()
+	// OpenCV gives each processor a frame to work on.
+	return int64(width) * int64(height) * int64(copies+perFrame*(references+runtime.NumCPU()))
+}
+
 func (r *recording) Read(frame *capture.Frame) error {
 	if !r.read(frame) {
 		if r.position == 0 {
@@ -48,6 +67,11 @@ func (r *recording) Read(frame *capture.Frame) error {
 	frame.Time = time.Time{}.Add(time.Duration(r.position) * r.interval)
 	r.position++
 	return nil
+}
+
+func (r *recording) Close() error {
+	defer releaseFreed()
+	return r.video.Close()
 }
 
 // turnUpright follows the display matrix with which a phone says how it was held.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -75,8 +74,6 @@ type Daemon struct {
 	challenging sync.Map
 	// users counts the attempts and enrolments at each camera, by name.
 	users sync.Map
-	// decoders holds a token for each upload that is being decoded, which can take much memory.
-	decoders chan struct{}
 
 	reloading  sync.Mutex // held while files are read again
 	background atomic.Pointer[Background]
@@ -85,10 +82,7 @@ type Daemon struct {
 
 // New locks the state folder, and loads the background model and the gallery.
 func New(setup Setup) (_ *Daemon, err error) {
-	d := &Daemon{
-		Revocations: noRevocations{}, setup: setup,
-		outdated: make(chan struct{}, 1), decoders: make(chan struct{}, min(runtime.GOMAXPROCS(0), 4)),
-	}
+	d := &Daemon{Revocations: noRevocations{}, setup: setup, outdated: make(chan struct{}, 1)}
 	if d.folders, err = watch.New(); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
@@ -23,12 +24,27 @@ type Call struct {
 	Admits func(*enroll.Profile) bool
 	// Uploads, if there are any, stand in for the camera.
 	Uploads []Upload
+	// Budget, if set, bounds the decoding of Uploads.
+	Budget Budget
 	// Prompt may be nil.
 	Prompt func(api.Prompt)
 }
 
 // An Upload is a file from the caller.
 type Upload struct{ Name, Path string }
+
+// A Budget bounds the memory that uploads take.
+type Budget interface {
+	// Decode runs work once there is room for that many bytes. It fails only if there is none in time.
+	Decode(ctx context.Context, bytes int64, work func()) error
+}
+
+type noBudget struct{}
+
+func (noBudget) Decode(_ context.Context, _ int64, work func()) error {
+	work()
+	return nil
+}
 
 // footage is where one call's frames come from, and where its prompts go.
 type footage struct {
@@ -67,26 +83,38 @@ func (f *footage) watch(ctx context.Context, limit func() time.Duration, observe
 }
 
 func (f *footage) watchUploads(ctx context.Context, limit func() time.Duration, observe func(capture.Observation) bool) error {
-	select {
-	case f.daemon.decoders <- struct{}{}:
-		defer func() { <-f.daemon.decoders }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 	more := true
 	for _, upload := range f.Uploads {
-		err := f.daemon.setup.Vision.WatchFile(upload.Path, func(o capture.Observation) bool {
+		err := f.watchUpload(ctx, upload, func(o capture.Observation) bool {
 			more = ctx.Err() == nil && observe(o)
 			return more && o.Time.Sub(time.Time{}) < limit()
 		})
 		if err != nil {
-			return api.Invalid(fmt.Errorf("%q: %w", upload.Name, err))
+			return err
 		}
 		if !more {
 			break
 		}
 	}
 	return ctx.Err()
+}
+
+func (f *footage) watchUpload(ctx context.Context, upload Upload, observe func(capture.Observation) bool) error {
+	var (
+		vision = f.daemon.setup.Vision
+		budget = cmp.Or[Budget](f.Budget, noBudget{})
+		bytes  int64
+		flaw   error
+	)
+	// Measuring takes a turn too: FFmpeg may decode a frame for it, and opens no camera meanwhile.
+	err := budget.Decode(ctx, 0, func() { bytes, flaw = vision.Memory(upload.Path) })
+	if err == nil && flaw == nil {
+		err = budget.Decode(ctx, bytes, func() { flaw = vision.WatchFile(upload.Path, observe) })
+	}
+	if flaw != nil {
+		return api.Invalid(fmt.Errorf("%q: %w", upload.Name, flaw))
+	}
+	return err
 }
 
 // prompt passes on what is new, if there is somebody at a camera to hear it.

@@ -34,11 +34,12 @@ type exchange struct {
 
 	uploads   []daemon.Upload
 	spooled   []*os.File
+	reserved  int64 // of the budget, for spooled
 	streaming bool
 }
 
 func (x *exchange) call() daemon.Call {
-	return daemon.Call{By: x.caller.String(), Uploads: x.uploads, Prompt: func(p api.Prompt) {
+	return daemon.Call{By: x.caller.String(), Uploads: x.uploads, Budget: uploadBudget, Prompt: func(p api.Prompt) {
 		if strings.Contains(x.r.Header.Get("Accept"), api.Stream) {
 			_ = x.stream(api.PromptLine{Prompt: &p}) // a failed write cancels the request
 		}
