@@ -22,6 +22,8 @@ type Call struct {
 	Unasked bool
 	// Admits, if set, has the last word on somebody who has matched and is alive.
 	Admits func(*enroll.Profile) bool
+	// Faces, if there are any, are the only ones of the claimed person that count.
+	Faces []enroll.Digest
 	// Uploads, if there are any, stand in for the camera.
 	Uploads []Upload
 	// Budget, if set, bounds the decoding of Uploads.
