@@ -92,6 +92,12 @@ func (c *Client) RevokeLinks(ctx context.Context) error {
 	return err
 }
 
+// LeaveFleet lets a door whose config no longer has a fleet decide alone.
+func (c *Client) LeaveFleet(ctx context.Context) error {
+	_, err := call[struct{}](ctx, c, http.MethodPost, "fleet/leave", body{})
+	return err
+}
+
 // Status describes the daemon.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})

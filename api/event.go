@@ -52,6 +52,8 @@ const (
 	Invited  EventKind = "invited"
 	Revoked  EventKind = "revoked"
 	Clashed  EventKind = "clash"
+	Fetched  EventKind = "fetched"
+	Left     EventKind = "left"
 	Reloaded EventKind = "reloaded"
 	Faulted  EventKind = "fault"
 )

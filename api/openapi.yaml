@@ -277,6 +277,14 @@ paths:
           content:
             text/plain: {}
         default: {$ref: "#/components/responses/Error"}
+  /v1/fleet/leave:
+    post:
+      operationId: leaveFleet
+      summary: Let a door whose config no longer has a fleet decide alone
+      x-access: root
+      responses:
+        "200": {description: It has left.}
+        default: {$ref: "#/components/responses/Error"}
   /v1/links:
     post:
       operationId: invite
@@ -526,7 +534,7 @@ components:
         mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, reloaded, fault]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault]
     Event:
       type: object
       required: [time, event]

@@ -1,11 +1,13 @@
 package enroll
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"mien/internal/support/files"
 )
@@ -27,10 +29,21 @@ func OpenVault(keyFile, stateDir string) (*Vault, error) {
 	return vault, nil
 }
 
+// Forged reports whether a value was surely not sealed under this key and label.
+// One of a later format is given the benefit of the doubt.
+func (v *Vault) Forged(label string, sealed []byte) bool {
+	if len(sealed) < len(v.header) || !bytes.HasPrefix(sealed, []byte(magic)) {
+		return true
+	}
+	header, body := sealed[:len(v.header)], sealed[len(v.header):]
+	_, err := v.aead.Open(nil, nil, body, slices.Concat(header, []byte(label)))
+	return err != nil && header[len(magic)] <= version
+}
+
 func createKey(keyFile, stateDir string) ([]byte, error) {
 	people := filepath.Join(stateDir, PeopleDir)
 	if names, _ := (&store{dir: people}).names(); len(names) > 0 {
-		return nil, fmt.Errorf("the key %s is missing, and the records in %s need it: put it back, or move them away to start afresh", keyFile, people)
+		return nil, fmt.Errorf("the key %s is missing, and the records in %s need it: put it back, or move them away to start afresh; a door in a fleet then fetches them again", keyFile, people)
 	}
 	key := make([]byte, KeySize)
 	_, _ = rand.Read(key) // it never fails

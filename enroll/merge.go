@@ -16,10 +16,35 @@ type Change struct {
 	Left []string `cbor:",omitempty"`
 }
 
+// maxChanges is how many of its last changes a record keeps. Revision counts the forgotten ones too.
+const maxChanges = 256
+
+func (r *Record) addChanges(changes ...Change) {
+	all := slices.Concat(r.Changes, changes)
+	r.Changes, r.Revision = all[max(len(all)-maxChanges, 0):], r.Revision+len(changes)
+}
+
+func (r *Record) forgotten() int { return max(r.Revision-len(r.Changes), 0) }
+
+func (r *Record) has(change Change) bool {
+	return slices.ContainsFunc(r.Changes, func(known Change) bool { return known.ID == change.ID })
+}
+
+// splitChanges parts r's changes into those that are older than any that other keeps, and the rest.
+func (r *Record) splitChanges(other *Record) (older, rest []Change) {
+	if r.ID != other.ID {
+		return nil, r.Changes
+	}
+	count := min(max(other.forgotten()-r.forgotten(), 0), len(r.Changes))
+	return r.Changes[:count], r.Changes[count:]
+}
+
 // since returns the changes that r has and other lacks, and all of them as one.
+// Other is taken to have had those that it is too far ahead to remember.
 func (r *Record) since(other *Record) (changes []Change, sum Change) {
-	for _, change := range r.Changes {
-		if !slices.ContainsFunc(other.Changes, func(known Change) bool { return known.ID == change.ID }) {
+	_, recent := r.splitChanges(other)
+	for _, change := range recent {
+		if !other.has(change) {
 			changes = append(changes, change)
 			sum = Change{Faces: sum.Faces || change.Faces, Expiry: sum.Expiry || change.Expiry, Left: append(sum.Left, change.Left...)}
 		}
@@ -27,21 +52,35 @@ func (r *Record) since(other *Record) (changes []Change, sum Change) {
 	return changes, sum
 }
 
+// Overtaken reports whether other is so far ahead that nothing shows whether it has all of r's changes.
+func (r *Record) Overtaken(other *Record) bool {
+	older, recent := r.splitChanges(other)
+	return len(older) > 0 && !slices.ContainsFunc(recent, other.has)
+}
+
 // Same reports whether two records say the same, whatever models their templates are for. Either may be nil.
 func (r *Record) Same(other *Record) bool {
 	if r == nil || other == nil {
 		return r == other
 	}
-	news, _ := r.since(other)
-	return r.ID == other.ID && len(r.Changes) == len(other.Changes) && len(news) == 0 &&
+	lacked := func(change Change) bool { return !other.has(change) }
+	return r.ID == other.ID && len(r.Changes) == len(other.Changes) && !slices.ContainsFunc(r.Changes, lacked) &&
 		slices.Equal(r.Groups, other.Groups) && r.Expires.Equal(other.Expires) && slices.EqualFunc(r.Samples, other.Samples, sameCrop)
 }
 
 func sameCrop(a, b Sample) bool { return bytes.Equal(a.Crop, b.Crop) }
 
-// SamePerson reports whether two records are of one face.
+// SamePerson reports whether two records are surely of one person. It is stricter
+// than an enrolment, at which somebody vouches for the face: a merge unites their groups unasked.
 func (r *Record) SamePerson(other *Record) bool {
-	return r.ID == other.ID || samePerson(r.Samples, other.Samples)
+	shared := func(s Sample) bool {
+		return slices.ContainsFunc(other.Samples, func(known Sample) bool { return sameCrop(s, known) })
+	}
+	if r.ID == other.ID || slices.ContainsFunc(r.Samples, shared) {
+		return true
+	}
+	ours, theirs := meanEmbedding(r.Samples), meanEmbedding(other.Samples)
+	return r.Embedder == other.Embedder && ours.Cosine(&theirs) >= sameFace
 }
 
 // Merge returns a record with the changes of both, under their id. Only two
@@ -56,7 +95,7 @@ func Merge(ours, theirs *Record) (merged *Record, clash bool) {
 		return ours, false
 	}
 	merged = new(*theirs)
-	merged.Changes, merged.Revision = slices.Concat(theirs.Changes, ourChanges), theirs.Revision+len(ourChanges)
+	merged.addChanges(ourChanges...)
 	if ours.UpdatedAt.After(theirs.UpdatedAt) {
 		merged.UpdatedAt, merged.UpdatedBy = ours.UpdatedAt, ours.UpdatedBy
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ func (a Update) apply(record *Record, change Change, by string) {
 		record.Expires = a.Expires.Truncate(time.Second) // as it is stored
 	}
 	change.ID = rand.Uint64()
-	record.Changes, record.Revision = append(record.Changes, change), record.Revision+1
+	record.addChanges(change)
 	record.UpdatedAt, record.UpdatedBy = time.Now(), by
 }
 
@@ -50,14 +51,29 @@ func (g *Gallery) Update(name string, a Update, by string) (*Entry, error) {
 }
 
 // Record reads a person's file. The stamp, which a damaged file has too, is for a Swap.
-func (g *Gallery) Record(name string) (*Record, files.Stamp, error) { return g.store.read(name) }
+func (g *Gallery) Record(name string) (*Record, files.Stamp, error) {
+	record, stamp, err := g.store.read(name)
+	if stamp == (files.Stamp{}) && !errors.Is(err, ErrNotEnrolled) {
+		stamp = g.stamp(name) // of a file that could not even be read
+	}
+	return record, stamp, err
+}
+
+// stamp is zero if there is no file.
+func (g *Gallery) stamp(name string) files.Stamp {
+	info, err := os.Stat(g.store.path(name))
+	if err != nil {
+		return files.Stamp{}
+	}
+	return files.StampOf(info)
+}
 
 // A Swap puts a record from elsewhere in place of a file.
 type Swap struct {
 	Name string
 	// Record is nil to remove the file.
 	Record *Record
-	// Was is the stamp of the file to replace, or zero if there must be none.
+	// Was is the stamp of the file to replace or remove, or zero if there must be none.
 	Was files.Stamp
 }
 
@@ -71,6 +87,9 @@ func (g *Gallery) Swap(swaps []Swap) []error {
 		names[i] = s.Name
 		if s.Record != nil {
 			return g.store.write(s.Name, s.Record, s.Was)
+		}
+		if now := g.stamp(s.Name); now != s.Was && now != (files.Stamp{}) {
+			return files.ErrChanged
 		}
 		if err := g.store.remove(s.Name); !errors.Is(err, ErrNotEnrolled) {
 			return err

@@ -23,10 +23,7 @@ import (
 )
 
 // parts are all that the daemon is made of. They last as long as the process.
-type parts struct {
-	server.Services
-	fleet *fleet.Fleet
-}
+type parts struct{ server.Services }
 
 func assemble(ctx context.Context, f *flags) (*parts, error) {
 	models, err := face.Installed()
@@ -47,17 +44,17 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parts{fleet: fleet.New(live, bus, d.Gallery)}
-	d.Revocations = p.fleet
+	peers := fleet.New(live, bus, d.Gallery)
+	d.Revocations = fleet.Gate{Fleet: peers}
 	logins := login.Open(state)
-	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: p.fleet.Status, KeyInState: keyFile == ""}
-	p.Services = server.Services{
-		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor,
-		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: p.fleet, Logins: logins, Lockout: d.Lockout, Events: bus},
+	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == ""}
+	p := &parts{server.Services{
+		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
+		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus},
 		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Embedder: models.Embedder},
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),
-	}
+	}}
 	return p, logins.WatchAccounts(ctx, p.reportLogins)
 }
 

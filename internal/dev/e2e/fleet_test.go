@@ -27,7 +27,7 @@ func TestThreeDoorsShareOneGallery(t *testing.T) {
 	t.Parallel()
 	s := startSite(t, "")
 	line := s.cable(2)
-	a, b, c := s.door(s.URL(), ""), s.door(s.URL(), ""), s.door(line.url, "name = 'yard'\nmax_stale = '8s'")
+	a, b, c := s.door(s.URL(), ""), s.door(s.URL(), ""), s.door(line.URL(), "name = 'yard'\nmax_stale = '8s'")
 	doors, me := []*daemon{a, b, c}, fixture.Must(user.Current()).Username
 	corpus := t.TempDir()
 	fixture.Write(filepath.Join(corpus, "a/1.png"), fixture.Read(astronaut))
@@ -51,7 +51,7 @@ func TestThreeDoorsShareOneGallery(t *testing.T) {
 	everyDoor(doors, "alice", "bob")
 
 	c.awaitsStep()
-	line.cut.Store(true)
+	line.Cut.Store(true)
 	c.decides(api.Match, "verify", "alice", "--from", astronaut)
 	c.mien("remove", "bob").exits(0)
 	c.decides(api.NotEnrolled, "verify", "bob", "--from", portrait)
@@ -61,7 +61,7 @@ func TestThreeDoorsShareOneGallery(t *testing.T) {
 	c.stop()
 	c.restart()
 	c.mien("status").exits(0, "not connected", "STALE", "1 people and")
-	line.cut.Store(false)
+	line.Cut.Store(false)
 	everyDoor(doors)
 	c.awaitsStep()
 
@@ -94,9 +94,7 @@ func TestRevocationsWinAndNothingElseDeletes(t *testing.T) {
 		values[key] = fixture.Must(bucket.Get(ctx, key)).Value()
 		fixture.Equal(t, "the server can read", strings.Contains(key, "alice") || bytes.Contains(values[key], []byte("alice")), false)
 	}
-	a.stop()
-	fixture.Check(os.Remove(a.record("alice")))
-	a.restart()
+	a.mien("remove", "alice").exits(0)
 	everyDoor(doors, "bob")
 
 	// Everything that could bring her back, or take him away.
@@ -137,17 +135,17 @@ func TestChangesAtTheSameTimeAreBothKept(t *testing.T) {
 	t.Parallel()
 	s := startSite(t, "")
 	line := s.cable(0)
-	a, b := s.door(s.URL(), ""), s.door(line.url, "")
+	a, b := s.door(s.URL(), ""), s.door(line.URL(), "")
 	a.mien("enroll", "alice", "--from", astronaut, "--groups", "old,staff").exits(0)
 	b.awaitPeople("alice")
-	line.cut.Store(true)
+	line.Cut.Store(true)
 	a.mien("set", "alice", "--groups", "staff", "--expires", "2099-01-01").exits(0)
 	b.mien("enroll", "alice", "--from", ffmpeg(t, "mirrored.png", "-i", astronaut, "-vf", "hflip"), "--groups", "night,old,staff", "--expires", "2098-01-01").exits(0)
 	a.enroll("sam", portrait)
 	b.enroll("sam", quiet)
 	aside := fmt.Sprintf("sam (%.6s)", decoded[[]api.Person](b.mien("list", "--json").exits(0))[1].ID)
 	a.awaitsStep()
-	line.cut.Store(false)
+	line.Cut.Store(false)
 	everyDoor([]*daemon{a, b}, "alice", "sam", aside)
 	b.mien("status").exits(0, "different faces", "different expiries")
 	for _, d := range []*daemon{a, b} {

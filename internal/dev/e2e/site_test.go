@@ -2,11 +2,9 @@ package e2e
 
 import (
 	"fmt"
-	"io"
-	"net"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/nats-io/jwt/v2"
@@ -15,6 +13,7 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"mien/api"
+	"mien/enroll"
 	"mien/internal/dev/fixture"
 	"mien/internal/lab/cluster"
 )
@@ -27,8 +26,12 @@ type site struct {
 }
 
 func startSite(t *testing.T, serverConfig string) *site {
+	return startSiteBy(t, cluster.Start, serverConfig)
+}
+
+func startSiteBy(t *testing.T, start func(program, dir, extra string) (*cluster.Cluster, error), serverConfig string) *site {
 	dir := t.TempDir()
-	c := fixture.Must(cluster.Start(filepath.Join(fixture.Root(), "build/nats/usr/sbin/nats-server"), dir, serverConfig))
+	c := fixture.Must(start(filepath.Join(fixture.Root(), "build/nats/usr/sbin/nats-server"), dir, serverConfig))
 	t.Cleanup(c.Stop)
 	return &site{c, t, fixture.Write(filepath.Join(dir, "site.key"), strings.Repeat("k", 32))}
 }
@@ -55,40 +58,42 @@ func (d *daemon) awaitsStep() {
 
 // server is what whoever runs the cluster can do.
 func (s *site) server(options ...nats.Option) jetstream.JetStream {
-	conn := fixture.Must(nats.Connect(s.URL(), options...))
+	return s.serverAt(s.URL(), options...)
+}
+
+func (s *site) serverAt(url string, options ...nats.Option) jetstream.JetStream {
+	conn := fixture.Must(nats.Connect(url, options...))
 	s.t.Cleanup(conn.Close)
 	return fixture.Must(jetstream.New(conn))
 }
 
-// A cable joins a door to one server, and can be cut.
-type cable struct {
-	url string
-	cut atomic.Bool
+// cable joins a door to one server.
+func (s *site) cable(server int) *cluster.Cable {
+	cable := fixture.Must(cluster.NewCable(s.Addresses[server]))
+	s.t.Cleanup(cable.Close)
+	return cable
 }
 
-func (s *site) cable(server int) *cable {
-	listener := fixture.Must(net.Listen("tcp", "127.0.0.1:0"))
-	s.t.Cleanup(func() { _ = listener.Close() })
-	c := &cable{url: "nats://" + listener.Addr().String()}
-	go func() {
-		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			if far, err := net.Dial("tcp", s.Addresses[server]); err == nil {
-				go c.carry(near, far)
-				go c.carry(far, near)
-			} else {
-				_ = near.Close()
-			}
-		}
-	}()
-	return c
+func (s *site) bucket() jetstream.KeyValue {
+	return fixture.Must(s.server().KeyValue(s.t.Context(), "mien-people"))
 }
 
-func (c *cable) carry(from io.Reader, to io.WriteCloser) {
-	defer to.Close()
-	buffer := make([]byte, 1<<16)
-	for n, err := from.Read(buffer); err == nil && !c.cut.Load(); n, err = from.Read(buffer) {
-		_, _ = to.Write(buffer[:n])
+// crowd gives a door that is stopped many copies of one person's record, and returns all names.
+func (d *daemon) crowd(of string, count int) []string {
+	vault := fixture.Must(enroll.NewVault(fixture.Read(d.state("key"))))
+	record, names := fixture.Must(vault.OpenRecord(of, fixture.Read(d.record(of)))), []string{of}
+	for i := range count {
+		name := fmt.Sprintf("%s%04d", of, i)
+		fixture.Write(d.record(name), fixture.Must(vault.SealRecord(name, record)))
+		names = append(names, name)
 	}
+	return names
+}
+
+// events returns the recent ones of a kind.
+func (d *daemon) events(kind api.EventKind) []api.Event {
+	d.t.Helper()
+	return slices.DeleteFunc(decoded[[]api.Event](d.curl("history").exits(0)), func(e api.Event) bool { return e.Kind != kind })
 }
 
 // operator makes what the tool nsc would: a server's config that demands credentials, and a door's.

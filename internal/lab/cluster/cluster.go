@@ -22,12 +22,22 @@ type Cluster struct {
 	program, dir string
 	monitors     [3]string
 	servers      [3]*exec.Cmd
+	// cables holds the one by which each server dials each other, if the cluster can be partitioned.
+	cables map[[2]int]*Cable
 }
 
 // Start returns once JetStream is ready. Each server's config ends with extra.
 func Start(program, dir, extra string) (*Cluster, error) {
-	c := &Cluster{program: program, dir: dir}
-	free, err := freeAddresses(9)
+	return (&Cluster{program: program, dir: dir}).start(extra)
+}
+
+// StartPartitionable is Start with cables between the servers, for Isolate.
+func StartPartitionable(program, dir, extra string) (*Cluster, error) {
+	return (&Cluster{program: program, dir: dir, cables: map[[2]int]*Cable{}}).start(extra)
+}
+
+func (c *Cluster) start(extra string) (*Cluster, error) {
+	free, release, err := reserve(9)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +45,15 @@ func Start(program, dir, extra string) (*Cluster, error) {
 	copy(c.Addresses[:], free)
 	copy(c.monitors[:], free[3:])
 	for i := range c.servers {
+		peers, fault := c.routing(i, routes)
 		config := fmt.Sprintf("server_name: n%d\nlisten: %q\nhttp: %q\njetstream {store_dir: %q}\n"+
-			"cluster {name: site, listen: %q, no_advertise: true, routes: [\"nats://%s\"]}\n%s\n",
-			i, c.Addresses[i], c.monitors[i], c.path(i, "store"), routes[i], strings.Join(routes, `", "nats://`), extra)
-		err = errors.Join(err, os.WriteFile(c.path(i, "conf"), []byte(config), 0o600), c.Revive(i))
+			"cluster {name: site, listen: %q, no_advertise: true, %s}\n%s\n",
+			i, c.Addresses[i], c.monitors[i], c.path(i, "store"), routes[i], peers, extra)
+		err = errors.Join(err, fault, os.WriteFile(c.path(i, "conf"), []byte(config), 0o600))
+	}
+	release() // only now, or a cable could take one of the ports
+	for i := range c.servers {
+		err = errors.Join(err, c.Revive(i))
 	}
 	if err = cmp.Or(err, c.await()); err != nil {
 		c.Stop()
@@ -46,16 +61,53 @@ func Start(program, dir, extra string) (*Cluster, error) {
 	return c, err
 }
 
-func freeAddresses(count int) (addresses []string, err error) {
+// routing returns the settings by which a server reaches the others.
+func (c *Cluster) routing(server int, routes []string) (string, error) {
+	if c.cables == nil {
+		return fmt.Sprintf(`routes: ["nats://%s"]`, strings.Join(routes, `", "nats://`)), nil
+	}
+	var others []string
+	for other, route := range routes {
+		cable, err := NewCable(route)
+		if err != nil {
+			return "", err
+		}
+		if c.cables[[2]int{server, other}] = cable; other != server {
+			others = append(others, cable.URL())
+		}
+	}
+	// Servers tell each other of further routes. The one that is advertised is cut, so none gets round the cables.
+	deadEnd := c.cables[[2]int{server, server}]
+	deadEnd.Cut.Store(true)
+	return fmt.Sprintf(`advertise: %q, routes: ["%s"]`, deadEnd.listener.Addr(), strings.Join(others, `", "`)), nil
+}
+
+// Isolate stalls all traffic between one server and the others, or lets it flow again. Clients still reach it.
+func (c *Cluster) Isolate(server int, isolated bool) {
+	for ends, cable := range c.cables {
+		if ends[0] == server || ends[1] == server {
+			cable.Stalled.Store(isolated)
+		}
+	}
+}
+
+// reserve holds free addresses until they are released.
+func reserve(count int) (addresses []string, release func(), err error) {
+	var listeners []net.Listener
+	release = func() {
+		for _, listener := range listeners {
+			_ = listener.Close()
+		}
+	}
 	for range count {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			return nil, err
+			release()
+			return nil, nil, err
 		}
-		defer listener.Close()
-		addresses = append(addresses, listener.Addr().String())
+		listeners, addresses = append(listeners, listener), append(addresses, listener.Addr().String())
 	}
-	return addresses, nil
+	return addresses, release, nil
 }
 
 func (c *Cluster) path(server int, name string) string {
@@ -96,5 +148,8 @@ func (c *Cluster) Kill(server int) {
 func (c *Cluster) Stop() {
 	for i := range c.servers {
 		c.Kill(i)
+	}
+	for _, cable := range c.cables {
+		cable.Close()
 	}
 }

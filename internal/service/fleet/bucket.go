@@ -2,74 +2,26 @@ package fleet
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
+	"encoding/json"
 	"errors"
-	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"mien/enroll"
-	"mien/internal/support/files"
 )
 
 const (
 	bucketName = "mien-people"
+	// The stream behind the bucket, and what its subjects start with.
+	bucketStream, keyPrefix = "KV_" + bucketName, "$KV." + bucketName + "."
 	// idKey holds a random id. It shows that a door has the site's key, and that the bucket is still the same.
 	idKey = "site"
 )
 
-// A site seals people so that the server can neither read, forge nor swap them.
-type site struct {
-	secret []byte
-	vault  *enroll.Vault
-}
-
-func openSite(keyFile string) (s site, err error) {
-	if s.secret, err = files.Read(keyFile, 1<<10); err != nil {
-		return s, err
-	}
-	if s.vault, err = enroll.NewVault(s.secret); err != nil {
-		return s, fmt.Errorf("%s: %w", keyFile, err)
-	}
-	return s, nil
-}
-
-// key fits any name into the few characters that a key may have.
-func (s site) key(name string) string {
-	hash := hmac.New(sha256.New, s.secret)
-	hash.Write([]byte("mien fleet name " + name))
-	return fmt.Sprintf("person.%x", hash.Sum(nil)[:16])
-}
-
-func label(key string) string { return "fleet " + key }
-
-// A remote is a person as the bucket has them.
-type remote struct {
-	person
-	revision uint64
-}
-
-// open takes a value that the server has deleted or altered as no word on the person: only a sealed tombstone revokes.
-func (s site) open(entry jetstream.KeyValueEntry) (remote, error) {
-	c := remote{revision: entry.Revision()}
-	if entry.Operation() != jetstream.KeyValuePut {
-		return c, nil
-	}
-	err := s.vault.Open(label(entry.Key()), entry.Value(), &c.person)
-	if err == nil && c.Record != nil {
-		err = c.Record.Check()
-	}
-	if err != nil {
-		return remote{revision: c.revision}, fmt.Errorf("%s in the bucket is ignored: %w", entry.Key(), err)
-	}
-	return c, nil
-}
-
 // A bucket is the shared gallery.
 type bucket struct {
 	site
+	link   *link
 	values jetstream.KeyValue
 }
 
@@ -81,28 +33,38 @@ func openBucket(ctx context.Context, link *link, s site) (*bucket, error) {
 		// With no history, a tombstone takes the place of the faces.
 		values, err = link.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucketName, History: 1, Replicas: link.replicas()})
 	}
-	return &bucket{s, values}, err
+	return &bucket{s, link, values}, err
 }
 
-// head returns the bucket's id and its last revision.
-func (b *bucket) head(ctx context.Context) (id string, last uint64, err error) {
+// A head says how far a bucket had come at some time.
+type head struct {
+	id   string
+	last uint64
+	at   time.Time
+}
+
+func (b *bucket) head(ctx context.Context) (h head, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	asked := time.Now()
 	entry, err := b.values.Get(ctx, idKey)
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		id = rand.Text()
-		_, err = b.values.Create(ctx, idKey, b.sealID(id))
-	} else if err == nil && b.vault.Open(label(idKey), entry.Value(), &id) != nil {
+		h.id = rand.Text()
+		_, err = b.values.Create(ctx, idKey, b.sealID(h.id))
+	} else if err == nil && b.vault.Open(label(idKey), entry.Value(), &h.id) != nil {
 		err = errors.New("the bucket is under another site key than key_file")
 	}
 	if err != nil {
-		return "", 0, err
+		return head{}, err
 	}
 	status, err := b.values.Status(ctx)
 	if err != nil {
-		return "", 0, err
+		return head{}, err
 	}
-	return id, status.(*jetstream.KeyValueBucketStatus).StreamInfo().State.LastSeq, nil
+	info := status.(*jetstream.KeyValueBucketStatus).StreamInfo()
+	age, err := ageOf(info)
+	h.last, h.at = info.State.LastSeq, asked.Add(-age)
+	return h, err
 }
 
 func (b *bucket) sealID(id string) []byte {
@@ -118,17 +80,40 @@ func (b *bucket) renew(ctx context.Context) error {
 	return err
 }
 
-func (b *bucket) get(ctx context.Context, name string) (c remote, err error) {
+// get returns an update without a value if the key has none.
+func (b *bucket) get(ctx context.Context, key string) (update, error) {
 	ctx, cancel := context.WithTimeout(ctx, transferPatience)
 	defer cancel()
-	entry, err := b.values.Get(ctx, b.key(name))
-	if err == nil {
-		c, _ = b.open(entry)
-	} else if errors.Is(err, jetstream.ErrKeyNotFound) {
-		err = nil
+	value, revision, err := b.askLeader(ctx, map[string]any{"last_by_subj": keyPrefix + key})
+	return update{key, value, revision}, err
+}
+
+// endsAt reports whether all revisions after one have been purged.
+func (b *bucket) endsAt(ctx context.Context, revision uint64) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, next, err := b.askLeader(ctx, map[string]any{"seq": revision + 1, "next_by_subj": keyPrefix + ">"})
+	return err == nil && next == 0
+}
+
+// askLeader gets a message, or revision 0 if there is none. The client's own Get may be answered by a replica that lags.
+func (b *bucket) askLeader(ctx context.Context, query map[string]any) (value []byte, revision uint64, err error) {
+	request, _ := json.Marshal(query) // text and numbers always encode
+	reply, err := b.link.Conn().RequestWithContext(ctx, jetstream.DefaultAPIPrefix+"STREAM.MSG.GET."+bucketStream, request)
+	var answer struct {
+		Error   *jetstream.APIError
+		Message struct {
+			Data []byte
+			Seq  uint64
+		}
 	}
-	c.Name = name
-	return c, err
+	if err == nil {
+		err = json.Unmarshal(reply.Data, &answer)
+	}
+	if answer.Error != nil && answer.Error.ErrorCode != jetstream.JSErrCodeMessageNotFound {
+		err = answer.Error
+	}
+	return answer.Message.Data, answer.Message.Seq, err
 }
 
 // put replaces one revision. It returns 0 if another door was quicker.
@@ -142,8 +127,15 @@ func (b *bucket) put(ctx context.Context, p person, over uint64) (revision uint6
 	} else if err == nil {
 		revision, err = b.values.Update(ctx, key, sealed, over)
 	}
-	if errors.Is(err, jetstream.ErrKeyExists) {
+	if isConflict(err) {
 		return 0, nil
 	}
 	return revision, err
+}
+
+// isConflict goes by the server's codes: the client wraps them in one error for
+// Update and in another for Create, but not for a Create over a deleted key.
+func isConflict(err error) bool {
+	refusal, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant)
 }

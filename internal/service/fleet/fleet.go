@@ -27,12 +27,14 @@ const fromTheFleet = "the fleet"
 
 // A Fleet is safe for concurrent use.
 type Fleet struct {
-	live    *settings.Live
-	events  *events.Bus
-	gallery *enroll.Gallery
-	outbox  *outbox
-	opened  atomic.Pointer[ledger]
-	link    atomic.Pointer[link]
+	live       *settings.Live
+	events     *events.Bus
+	gallery    *enroll.Gallery
+	outbox     *outbox
+	journal    *journal
+	membership *membership
+	opened     atomic.Pointer[ledger]
+	link       atomic.Pointer[link]
 
 	mu      sync.Mutex
 	status  api.FleetStatus
@@ -49,8 +51,11 @@ type contact struct {
 // New returns a fleet that is joined once it Runs, whenever the config has one.
 func New(live *settings.Live, bus *events.Bus, gallery *enroll.Gallery) *Fleet {
 	f := &Fleet{live: live, events: bus, gallery: gallery, outbox: newOutbox(live, bus), contact: contact{Format: format}}
+	dir := filepath.Join(live.Config().StateDir, "fleet")
+	f.journal, f.membership = openJournal(dir), openMembership(dir, bus)
+	f.membership.follow(live.Config().Fleet != nil)
 	_ = files.ReadJSON(f.contactFile(), format, &f.contact) // without it, the door denies until it has caught up
-	if live.Config().Fleet != nil {
+	if f.isMember() {
 		_, _ = f.openLedger() // Run reports the fault
 	}
 	return f
@@ -66,7 +71,7 @@ func (f *Fleet) openLedger() (*ledger, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.opened.Store(l)
+		f.opened.CompareAndSwap(nil, l)
 	}
 	return f.opened.Load(), nil
 }
@@ -76,29 +81,24 @@ func nodeName(settings *config.Fleet) string {
 	return cmp.Or(settings.Name, host)
 }
 
-// Revoked reports whether a record has a tombstone, though its file may not be gone yet.
-func (f *Fleet) Revoked(name, id string) bool {
-	l := f.opened.Load()
-	return f.live.Config().Fleet != nil && (l == nil || l.isRevoked(name, id))
-}
-
 // Stale reports whether the door may have missed a revocation for too long.
 func (f *Fleet) Stale() bool {
 	status := f.Status()
 	return status != nil && status.Stale
 }
 
-// Status says how far behind the door is, and is nil without a fleet. A clock that has been set back makes it stale.
+// Status says how far behind the door is, and is nil without a fleet.
+// A clock that has been set back makes it stale, and so does a config that has lost its fleet.
 func (f *Fleet) Status() *api.FleetStatus {
 	settings := f.live.Config().Fleet
-	if settings == nil {
+	if !f.isMember() {
 		return nil
 	}
 	link := f.link.Load()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	status, age := f.status, time.Now().Round(0).Sub(f.contact.At) // by the wall clock, which counts a suspend
-	status.CaughtUp, status.Stale = f.contact.At, age < 0 || age > settings.MaxStale.Duration || f.opened.Load() == nil
+	status.CaughtUp, status.Stale = f.contact.At, settings == nil || age < 0 || age > settings.MaxStale.Duration || f.opened.Load() == nil
 	status.Connected, status.HeldEvents = link != nil && link.up.Load(), int(f.outbox.held.Load())
 	return &status
 }
@@ -138,6 +138,7 @@ func (f *Fleet) Run(ctx context.Context) {
 	defer spooler.Wait()
 	spooler.Go(func() { f.outbox.spool(ctx) })
 	settings.Follow(ctx, f.live, func(c config.Config) *config.Fleet { return c.Fleet }, func(ctx context.Context, settings *config.Fleet) {
+		f.membership.follow(settings != nil)
 		defer f.events.SetFault("fleet", nil)
 		for settings != nil && ctx.Err() == nil {
 			if err := f.serve(ctx, settings); ctx.Err() == nil {
@@ -161,8 +162,8 @@ func (f *Fleet) serve(ctx context.Context, settings *config.Fleet) error {
 	if err != nil {
 		return err
 	}
-	m := &member{Fleet: f, settings: settings, replica: &replica{ledger: l, gallery: f.gallery, publish: f.tell, scanAll: true}}
-	_ = m.scan() // the first try reports its fault
+	m := &member{Fleet: f, settings: settings, replica: newReplica(f.live.Config().StateDir, l, f.journal, f.gallery, f.tell)}
+	m.scan()
 	if m.site, err = openSite(settings.KeyFile); err != nil {
 		return err
 	}
@@ -174,11 +175,12 @@ func (f *Fleet) serve(ctx context.Context, settings *config.Fleet) error {
 	var sender sync.WaitGroup
 	sender.Go(func() { f.outbox.deliver(ctx, link) })
 	m.keepUp(ctx, link)
-	err = m.save()
+	m.announceFetched()
+	m.flush()
 	f.saveContact()
 	sender.Wait()
 	link.Conn().Close()
-	return err
+	return nil
 }
 
 func (m *member) keepUp(ctx context.Context, link *link) {
@@ -190,7 +192,9 @@ func (m *member) keepUp(ctx context.Context, link *link) {
 		if errors.Is(err, errAgain) || ctx.Err() != nil {
 			continue
 		}
-		m.events.SetFault("fleet", cmp.Or(m.scan(), err))
+		m.scan()
+		m.announceFetched()
+		m.events.SetFault("fleet", cmp.Or(m.diskFault(), err))
 		m.progress(m.status.Behind, len(m.unsent())) // only this goroutine writes it
 		m.saveContact()
 		parallel.Pause(ctx)

@@ -1,13 +1,13 @@
 package fleet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"mien/enroll"
 	"mien/internal/support/files"
@@ -15,43 +15,60 @@ import (
 
 const format = 1
 
-// A ledger is what a door remembers beside its records. By it, a file that is
-// gone is known to have been deleted, even while the daemon was stopped.
+// A ledger is what a door remembers beside its records: who is revoked, which
+// records should be here, and how far it agrees with the bucket.
+// Only isRevoked and expected are safe for concurrent use.
 type ledger struct {
 	Format int `json:"format"`
 	// Bucket is the id of the one that was read up to the revision Seen.
 	Bucket string                `json:"bucket"`
 	Seen   uint64                `json:"seen"`
 	People map[string]*syncState `json:"people"`
+	// Illegible holds the keys of the entries that this version cannot read, each with its name if that is known.
+	Illegible map[string]string `json:"illegible,omitempty"`
 
-	path string
-	// marker lies among the records. Without it the folder is another one, and what it lacks was not deleted.
-	marker  string
+	path    string
 	unsaved bool
-	// tombstones holds each name and id of Revoked. Only it is safe for concurrent use.
-	tombstones sync.Map
+	// For other goroutines: each tombstone of Revoked, and an expectation for each name.
+	tombstones, expectations sync.Map
 }
 
 type syncState struct {
-	// ID and Mark are of the record as it was last seen here, and empty without one.
+	// ID and Mark are of the latest record that was here, and empty without one. A lost file does not change them.
 	ID      string           `json:"id,omitempty"`
 	Mark    string           `json:"mark,omitempty"`
 	Revoked map[string]int64 `json:"revoked,omitempty"`
-	// Agreed is the bucket's revision that says the same, or 0.
+	// Agreed is the bucket's revision that has been dealt with, or 0 if the two have yet to be compared.
 	Agreed uint64 `json:"agreed,omitempty"`
 }
 
+// An expectation is the record that a person's file should hold.
+type expectation struct {
+	id       string
+	revision int
+	// illegible is true if the bucket has a later one that cannot be read.
+	illegible bool
+}
+
 func openLedger(stateDir string) (*ledger, error) {
-	l := &ledger{Format: format, path: filepath.Join(stateDir, "fleet/ledger.json"), marker: filepath.Join(stateDir, enroll.PeopleDir, ".fleet")}
+	l := &ledger{Format: format, path: filepath.Join(stateDir, "fleet/ledger.json")}
 	if err := files.ReadJSON(l.path, format, l); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if l.People == nil {
 		l.People = map[string]*syncState{}
 	}
+	if l.Illegible == nil {
+		l.Illegible = map[string]string{}
+	}
 	for name := range l.People {
 		l.addTombstones(name, l.of(name).Revoked)
+		l.expect(name, false)
 	}
+	for _, name := range l.Illegible {
+		l.expect(name, true)
+	}
+	l.unsaved = false
 	return l, os.MkdirAll(filepath.Dir(l.path), 0o700)
 }
 
@@ -71,26 +88,67 @@ func (l *ledger) of(name string) *syncState {
 	return l.People[name]
 }
 
+func (l *ledger) setAgreed(name string, revision uint64) {
+	if a := l.of(name); a.Agreed != revision {
+		a.Agreed, l.unsaved = revision, true
+	}
+}
+
 func (l *ledger) addTombstones(name string, revoked map[string]int64) {
 	a := l.of(name)
 	for id, when := range revoked {
 		if a.Revoked == nil {
 			a.Revoked = map[string]int64{}
 		}
+		l.unsaved = l.unsaved || a.Revoked[id] != when
 		a.Revoked[id] = when
-		l.tombstones.Store([2]string{name, id}, true)
+		l.tombstones.Store(tombstone{name, id}, true)
 	}
 }
 
 func (l *ledger) isRevoked(name, id string) bool {
-	_, isRevoked := l.tombstones.Load([2]string{name, id})
+	_, isRevoked := l.tombstones.Load(tombstone{name, id})
 	return isRevoked
+}
+
+func (l *ledger) expected(name string) expectation {
+	value, _ := l.expectations.Load(name)
+	e, _ := value.(expectation)
+	return e
+}
+
+func (l *ledger) expect(name string, illegible bool) {
+	e := expectation{illegible: illegible}
+	if a := l.People[name]; a != nil {
+		e.id = a.ID
+		_, _ = fmt.Sscanf(a.Mark, "%d", &e.revision) // an empty mark has none
+	}
+	l.expectations.Store(name, e)
+}
+
+// setIllegible notes whether the bucket's entry under a key is beyond this version. The name may be empty.
+func (l *ledger) setIllegible(key, name string, illegible bool) {
+	was, wasIllegible := l.Illegible[key]
+	if wasIllegible {
+		name = cmp.Or(name, was)
+	}
+	if illegible {
+		l.Illegible[key] = name
+	} else {
+		delete(l.Illegible, key)
+	}
+	if illegible || wasIllegible {
+		l.expect(name, illegible)
+		l.unsaved = true
+	}
 }
 
 // setLocal notes which record is here now. The zero details stand for none.
 func (l *ledger) setLocal(name string, d enroll.Details) {
-	a := l.of(name)
-	a.ID, a.Mark, l.unsaved = d.ID, mark(d), true
+	if a := l.of(name); a.ID != d.ID || a.Mark != mark(d) {
+		a.ID, a.Mark, l.unsaved = d.ID, mark(d), true
+		l.expect(name, l.expected(name).illegible)
+	}
 }
 
 func mark(d enroll.Details) string {
@@ -100,38 +158,18 @@ func mark(d enroll.Details) string {
 	return fmt.Sprint(d.Revision, "@", d.UpdatedAt.Unix())
 }
 
-// noteLocalChange is setLocal for a change that was made at this door. It revokes the record that has gone.
-func (l *ledger) noteLocalChange(name string, d enroll.Details) error {
-	a := l.of(name)
-	if a.ID == d.ID && a.Mark == mark(d) {
-		return nil
-	}
-	if a.ID != "" && a.ID != d.ID && !l.isRevoked(name, a.ID) {
-		if _, err := os.Stat(l.marker); err != nil {
-			return fmt.Errorf("the folder of records has changed: %w", err)
-		}
-		l.addTombstones(name, map[string]int64{a.ID: time.Now().Unix()})
-	}
-	a.Agreed = 0
-	l.setLocal(name, d)
-	return nil
+// outdates reports whether a file is missing, or older than a record that was here and still stands.
+func (l *ledger) outdates(name string, file enroll.Details) bool {
+	e := l.expected(name)
+	return e.id != "" && !l.isRevoked(name, e.id) &&
+		(file.ID == "" || l.isRevoked(name, file.ID) || file.ID == e.id && file.Revision < e.revision)
 }
 
-// checkFolder starts afresh with a folder of records that is new, but for the tombstones.
-func (l *ledger) checkFolder() (isNew bool, err error) {
-	if _, err := os.Stat(l.marker); !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+// noteFile is setLocal for a file that has yet to be compared with the bucket. It revokes nothing, and forgets no later record.
+func (l *ledger) noteFile(name string, file enroll.Details) {
+	if l.setAgreed(name, 0); !l.outdates(name, file) {
+		l.setLocal(name, file)
 	}
-	if _, err := os.Stat(filepath.Dir(l.marker)); err != nil {
-		return false, err
-	}
-	for _, a := range l.People {
-		*a, l.unsaved = syncState{Revoked: a.Revoked}, true
-	}
-	if err := l.save(); err != nil {
-		return true, err
-	}
-	return true, files.Write(l.marker, nil)
 }
 
 // resetTo reads a bucket from its start, and offers it everybody.

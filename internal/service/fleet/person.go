@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"maps"
+	"slices"
 
 	"mien/enroll"
 )
@@ -45,6 +46,8 @@ func merge(ours, theirs person) (m merger) {
 		var clash bool
 		if m.Record, clash = enroll.Merge(a, b); clash {
 			m.clash = "two doors set different expiries, and the earlier holds"
+		} else if a.Overtaken(b) || b.Overtaken(a) {
+			m.clash = "two copies were too many changes apart to be compared, and the one with more holds"
 		}
 	}
 	return m
@@ -63,11 +66,24 @@ func (m *merger) survivor(side, other person) *enroll.Record {
 	if other.Record != nil && other.Record.ID == record.ID {
 		return record
 	}
+	// One removal can leave several tombstones, which all have its time.
+	heardOf := slices.Collect(maps.Values(side.Revoked))
 	for id, when := range other.Revoked {
-		if _, heard := side.Revoked[id]; !heard && record.CreatedAt.Unix() <= when {
+		if _, heard := side.Revoked[id]; !heard && !slices.Contains(heardOf, when) && record.CreatedAt.Unix() <= when {
 			m.Revoked[record.ID], m.clash = when, "an enrolment at one door gave way to a later removal at another"
 			return nil
 		}
 	}
 	return record
+}
+
+// mergeInto is merge for an entry that may not be legible. Our record then yields
+// only to its own tombstone, since the one that cannot be read may be a later copy of it.
+func (theirs remote) mergeInto(ours person) merger {
+	if theirs.legible != whole && ours.Record != nil {
+		if _, revoked := theirs.Revoked[ours.Record.ID]; !revoked {
+			return merge(ours, person{})
+		}
+	}
+	return merge(ours, theirs.person)
 }

@@ -68,3 +68,9 @@ func TestARevocationCoversAnOlderEnrolmentThatWasMadeApart(t *testing.T) {
 		fixture.Equal(t, "it lives, and nothing is reported", []bool{m.Record != nil, m.clash == ""}, []bool{lives, lives})
 	}
 }
+
+func TestAnEnrolmentInTheSecondOfItsRemovalLives(t *testing.T) {
+	again := person{Revoked: map[string]int64{"first": 100}, Record: &enroll.Record{Details: enroll.Details{ID: "again", CreatedAt: time.Unix(100, 0)}}}
+	alsoApart := person{Revoked: map[string]int64{"first": 100, "apart": 100}}
+	fixture.Equal(t, "records", []*enroll.Record{merge(again, alsoApart).Record, merge(alsoApart, again).Record}, []*enroll.Record{again.Record, again.Record})
+}

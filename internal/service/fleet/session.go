@@ -1,28 +1,26 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 )
 
-// checkEvery is how often a door asks the cluster how far the bucket has come.
+// checkEvery is how often a door asks the cluster how far the bucket has come,
+// and how long it waits for the next update when it is behind.
 const checkEvery = 5 * time.Second
 
 // errAgain ends a session that should start again at once.
 var errAgain = errors.New("the bucket has to be read again")
 
-// A session follows the bucket until anything goes wrong.
+// A session follows the bucket until anything goes wrong with the cluster.
 type session struct {
 	*member
 	bucket *bucket
-	// At the time asked, the bucket's last revision was last.
-	asked time.Time
-	last  uint64
-	// stuck is true from a check that found the door behind, until an update arrives.
-	stuck bool
+	head   head
+	// heard is when the last check was answered, or the last update arrived.
+	heard time.Time
 }
 
 func (m *member) follow(ctx context.Context, link *link) error {
@@ -40,43 +38,48 @@ func (m *member) follow(ctx context.Context, link *link) error {
 	if err := s.check(ctx); err != nil {
 		return err
 	}
-	watcher, err := b.values.WatchAll(ctx, jetstream.ResumeFromRevision(s.Seen+1))
+	s.scan()
+	if err := s.reread(ctx, b); err != nil {
+		return err
+	}
+	updates, err := b.watch(ctx, s.Seen)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		go func() { // its goroutine ends only once it has delivered
-			for range watcher.Updates() {
-			}
-		}()
-	}()
-	return s.loop(ctx, link, watcher.Updates())
+	s.heard = time.Now()
+	return s.loop(ctx, link, updates)
 }
 
-func (s *session) loop(ctx context.Context, link *link, updates <-chan jetstream.KeyValueEntry) (err error) {
-	checks, atStart := time.Tick(min(checkEvery, s.settings.MaxStale.Duration/4)), s.last
-	for err = s.scan(); err == nil; {
+func (s *session) loop(ctx context.Context, link *link, updates <-chan update) (err error) {
+	checks, atStart := time.Tick(min(checkEvery, s.settings.MaxStale.Duration/4)), s.head.last
+	for due := true; err == nil; {
 		var unsent <-chan time.Time
-		waiting := len(s.unsent())
-		if s.note(waiting); s.Seen >= atStart && waiting > 0 { // once caught up, or most of it would be known there
+		if s.note(); due && s.Seen >= atStart && len(s.sendable()) > 0 { // once caught up, or most of it would be known there
 			unsent = time.After(10 * time.Millisecond)
 		}
 		select {
-		case entry, open := <-updates:
+		case first, open := <-updates:
 			if !open {
 				return errAgain
 			}
-			err = s.take(ctx, entry, updates, atStart)
+			err = s.take(ctx, first, updates)
 		case <-s.replica.gallery.Changed():
-			if err = s.scan(); err == nil && s.Seen >= atStart {
-				err = s.send(ctx, s.bucket)
-			}
+			s.scan()
+			due = true
+		case <-s.removals.added:
+			s.scan()
+			due = true
 		case <-unsent:
 			err = s.send(ctx, s.bucket)
+			due = s.storeFault == nil // a full disk is tried again at the next check
+		case <-s.fetchedDue:
+			s.announceFetched()
 		case <-checks:
 			if len(updates) == 0 {
-				err = errors.Join(s.check(ctx), s.save())
+				err = s.checkOrWait(ctx)
 			}
+			s.scan()
+			due = true
 		case <-link.dropped:
 			return errAgain
 		case <-ctx.Done():
@@ -86,49 +89,64 @@ func (s *session) loop(ctx context.Context, link *link, updates <-chan jetstream
 	return err
 }
 
-// take receives an update, and those that wait behind it. A nil one ends what was there at the start.
-func (s *session) take(ctx context.Context, entry jetstream.KeyValueEntry, updates <-chan jetstream.KeyValueEntry, atStart uint64) (err error) {
-	var entries []jetstream.KeyValueEntry
-	for ; entry != nil; entry = <-updates {
-		if entries = append(entries, entry); len(entries) == batchSize || len(updates) == 0 {
-			break
-		}
+// take receives an update, and those that wait behind it.
+func (s *session) take(ctx context.Context, first update, updates <-chan update) error {
+	batch := []update{first}
+	for len(batch) < batchSize && len(updates) > 0 {
+		batch = append(batch, <-updates)
 	}
-	if s.stuck = false; len(entries) > 0 {
-		err = s.receive(ctx, s.bucket, entries)
-	} else {
-		s.Seen = max(s.Seen, atStart) // the last revisions may have been purged
-	}
+	err := s.receive(ctx, s.bucket, batch)
+	s.Seen, s.unsaved, s.heard = batch[len(batch)-1].revision, true, time.Now()
+	s.flush()
 	return err
 }
 
-// check finds out whether the bucket is still the same, and whether its updates arrive.
-func (s *session) check(ctx context.Context) error {
-	asked, first := time.Now(), s.asked.IsZero()
-	id, last, err := s.bucket.head(ctx)
+// checkOrWait asks nothing while the door is catching up, since the answer would queue behind the updates.
+func (s *session) checkOrWait(ctx context.Context) error {
 	switch {
-	case err != nil:
+	case s.Seen >= s.head.last:
+		return s.check(ctx)
+	case time.Since(s.heard) < checkEvery:
+		return nil
+	}
+	last := s.head.last
+	if err := s.check(ctx); err != nil {
 		return err
-	case id != s.Bucket:
-		if s.resetTo(id); !first {
-			return errAgain
-		}
-	case last < s.Seen: // it was restored from a backup, and its revisions will be used again
-		return errors.Join(s.bucket.renew(ctx), errAgain)
-	case s.stuck:
+	}
+	if !s.bucket.endsAt(ctx, s.Seen) {
 		return errAgain
 	}
-	s.asked, s.last, s.stuck = asked, last, s.Seen < last
+	s.Seen, s.unsaved = last, true
 	return nil
 }
 
-func (s *session) note(unsent int) {
-	s.progress(int(max(s.last, s.Seen)-s.Seen), unsent)
-	if s.Seen >= s.last && unsent == 0 {
-		s.lagging = false
-		s.events.SetFault("fleet", nil)
+// check finds out whether the bucket is still the same, and how far it has come.
+func (s *session) check(ctx context.Context) error {
+	h, err := s.bucket.head(ctx)
+	switch {
+	case err != nil:
+		return err
+	case h.id != s.Bucket:
+		if s.resetTo(h.id); s.head.id != "" {
+			return errAgain
+		}
+	case h.last < s.Seen: // it was restored from a backup, and its revisions will be used again
+		return errors.Join(s.bucket.renew(ctx), errAgain)
 	}
-	if s.Seen >= s.last && !s.lagging {
-		s.caughtUp(s.asked)
+	s.head, s.heard = h, time.Now()
+	return nil
+}
+
+// note updates the status.
+func (s *session) note() {
+	behind, unsent := int(max(s.head.last, s.Seen)-s.Seen), len(s.unsent())
+	if s.progress(behind, unsent); behind+unsent == 0 {
+		s.storeFault = nil
+	}
+	if behind == 0 && s.storeFault == nil && s.folderFault == nil && len(s.Illegible) == 0 {
+		s.caughtUp(s.head.at)
+	}
+	if fault := s.diskFault(); fault != nil || behind == 0 {
+		s.events.SetFault("fleet", cmp.Or(fault, s.formatFault()))
 	}
 }

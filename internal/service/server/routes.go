@@ -12,6 +12,7 @@ import (
 	"mien/internal/service/daemon"
 	"mien/internal/service/door"
 	"mien/internal/service/events"
+	"mien/internal/service/fleet"
 	"mien/internal/service/health"
 	"mien/internal/service/login"
 	"mien/internal/service/people"
@@ -49,6 +50,7 @@ var routes = []struct {
 	{"POST /v1/login", ownAccount, (*exchange).login},
 	{"GET /v1/backup", rootOnly, (*exchange).backup},
 	{"POST /v1/restore", rootOnly, (*exchange).restore},
+	{"POST /v1/fleet/leave", rootOnly, (*exchange).leaveFleet},
 	{"GET /v1/status", admins, (*exchange).status},
 	{"POST /v1/doctor", admins, (*exchange).doctor},
 	{"GET /v1/events", admins, (*exchange).events},
@@ -100,6 +102,7 @@ type Services struct {
 	Events   *events.Bus
 	Daemon   *daemon.Daemon
 	People   *people.Service
+	Fleet    *fleet.Fleet
 	Logins   *login.Rights
 	Cameras  *cameras.Pool
 	Health   *health.Monitor
