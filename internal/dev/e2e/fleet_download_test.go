@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"mien/api"
 	"mien/internal/dev/fixture"
 )
@@ -41,6 +43,7 @@ func TestADoorCatchesUpThoughTheLastRevisionIsPurged(t *testing.T) {
 	first.awaitsStep()
 	first.stop()
 	stream := fixture.Must(s.server().Stream(t.Context(), "KV_mien-people"))
-	fixture.Check(stream.DeleteMsg(t.Context(), fixture.Must(s.bucket().Put(t.Context(), "spare", nil))))
+	fixture.Must(s.bucket().Put(t.Context(), "spare", nil))
+	fixture.Check(stream.Purge(t.Context(), jetstream.WithPurgeSubject("$KV.mien-people.spare")))
 	s.door(s.URL(), "max_stale = '4s'").awaitPeople("alice")
 }
