@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,9 @@ func TestADoorAtAPartitionedLeaderGoesStale(t *testing.T) {
 	})
 	near.stop()
 	near.restart()
-	near.awaitFault("cut off from the majority")
+	near.awaitStatus("it has asked the server", func(s api.Status) bool {
+		return !s.Fleet.Stale || strings.Contains(strings.Join(s.Faults, "\n"), "cut off from the majority")
+	})
 	near.decides(api.Stale, "verify", "alice", "--from", astronaut)
 
 	s.Isolate(leader, false)

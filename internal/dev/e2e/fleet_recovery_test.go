@@ -169,3 +169,22 @@ func TestAFleetKeepsLookalikesWithOneNameApart(t *testing.T) {
 	a.awaitsGroups("vault")
 	b.awaitsGroups("vault")
 }
+
+func TestARecordStopsGrowingAndADoorThatWasAwayCatchesUp(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, "")
+	a, b := s.door(s.URL(), ""), s.door(s.URL(), "")
+	a.mien("enroll", "alice", "--from", astronaut, "--groups", "staff,vault").exits(0)
+	b.awaitPeople("alice")
+	b.stop()
+	client := api.NewClient(a.socket())
+	for range 300 {
+		fixture.Must(client.Update(t.Context(), "alice", api.UpdateRequest{Attributes: api.Attributes{Groups: []string{"staff"}}}))
+	}
+	a.awaitsStep()
+	b.restart()
+	fixture.Eventually(t, "all changes are there", func() bool { return decoded[[]api.Person](b.mien("list", "--json").exits(0))[0].Revision >= 301 })
+	b.awaitsGroups("staff")
+	record := fixture.Must(fixture.Must(enroll.NewVault(fixture.Read(b.state("key")))).OpenRecord("alice", fixture.Read(b.record("alice"))))
+	fixture.Equal(t, "changes", len(record.Changes), 256)
+}
