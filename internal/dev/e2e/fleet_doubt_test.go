@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -60,7 +59,7 @@ func TestADoorAtAPartitionedLeaderGoesStale(t *testing.T) {
 	near.awaitPeople("alice")
 
 	s.Isolate(leader, true)
-	near.awaitStatus("it is stale", func(s api.Status) bool { return s.Fleet.Stale })
+	near.awaitStatus("it is stale", func(s api.Status) bool { return s.Fleet.Stale && len(s.Faults) > 0 })
 	caughtUp := near.status().Fleet.CaughtUp
 	first.configure(s.config("nats://"+s.Addresses[(leader+1)%3], ""))
 	first.restart()
@@ -73,11 +72,8 @@ func TestADoorAtAPartitionedLeaderGoesStale(t *testing.T) {
 		stream, err := lone.Stream(ctx, "KV_mien-people")
 		return err == nil && stream.CachedInfo().Cluster.Leader == ""
 	})
-	near.stop()
-	near.restart()
-	near.awaitStatus("it has asked the server", func(s api.Status) bool {
-		return !s.Fleet.Stale || strings.Contains(strings.Join(s.Faults, "\n"), "cut off from the majority")
-	})
+	near.awaitFault("cut off from the majority")
+	fixture.Equal(t, "last contact", near.status().Fleet.CaughtUp, caughtUp)
 	near.decides(api.Stale, "verify", "alice", "--from", astronaut)
 
 	s.Isolate(leader, false)

@@ -9,8 +9,8 @@ import (
 
 // A Cable is a TCP proxy on loopback that can be made to fail.
 type Cable struct {
-	// Cut ends each connection as soon as it carries anything. Stalled holds the traffic up, and tells neither end.
-	Cut, Stalled atomic.Bool
+	// Cut ends each connection as soon as it carries anything.
+	Cut atomic.Bool
 	// BitRate limits each direction of each connection, unless it is zero.
 	BitRate atomic.Int64
 	// Carried counts the bytes, in both directions.
@@ -52,9 +52,6 @@ func (c *Cable) carry(from io.Reader, to io.WriteCloser) {
 	defer to.Close()
 	buffer := make([]byte, 1<<16)
 	for n, err := from.Read(buffer); err == nil; n, err = from.Read(buffer) {
-		for c.Stalled.Load() && !c.Cut.Load() {
-			time.Sleep(10 * time.Millisecond)
-		}
 		if rate := c.BitRate.Load(); rate > 0 {
 			time.Sleep(time.Duration(8*n) * time.Second / time.Duration(rate))
 		}

@@ -82,11 +82,11 @@ func (c *Cluster) routing(server int, routes []string) (string, error) {
 	return fmt.Sprintf(`advertise: %q, routes: ["%s"]`, deadEnd.listener.Addr(), strings.Join(others, `", "`)), nil
 }
 
-// Isolate stalls all traffic between one server and the others, or lets it flow again. Clients still reach it.
+// Isolate cuts one server off from the others, or joins it to them again. Clients still reach it.
 func (c *Cluster) Isolate(server int, isolated bool) {
 	for ends, cable := range c.cables {
-		if ends[0] == server || ends[1] == server {
-			cable.Stalled.Store(isolated)
+		if (ends[0] == server) != (ends[1] == server) {
+			cable.Cut.Store(isolated)
 		}
 	}
 }
