@@ -78,7 +78,7 @@ paths:
             schema: {$ref: "#/components/schemas/Target"}
       responses:
         "200":
-          description: The lock is lifted. A target that was not locked gets status 404.
+          description: The target is not locked, whether or not it was. A name that is not enrolled gets status 404.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Target"}

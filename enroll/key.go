@@ -1,13 +1,11 @@
 package enroll
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"mien/internal/support/files"
 )
@@ -27,17 +25,6 @@ func OpenVault(keyFile, stateDir string) (*Vault, error) {
 		return nil, fmt.Errorf("%s: %w", keyFile, err)
 	}
 	return vault, nil
-}
-
-// Forged reports whether a value was surely not sealed under this key and label.
-// One of a later format is given the benefit of the doubt.
-func (v *Vault) Forged(label string, sealed []byte) bool {
-	if len(sealed) < len(v.header) || !bytes.HasPrefix(sealed, []byte(magic)) {
-		return true
-	}
-	header, body := sealed[:len(v.header)], sealed[len(v.header):]
-	_, err := v.aead.Open(nil, nil, body, slices.Concat(header, []byte(label)))
-	return err != nil && header[len(magic)] <= version
 }
 
 func createKey(keyFile, stateDir string) ([]byte, error) {

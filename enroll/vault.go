@@ -88,3 +88,14 @@ func (v *Vault) Open(label string, sealed []byte, value any) error {
 	}
 	return cbor.Unmarshal(plain, value)
 }
+
+// Forged reports whether a value was surely not sealed under this key and label.
+// One of a later format is given the benefit of the doubt.
+func (v *Vault) Forged(label string, sealed []byte) bool {
+	if len(sealed) < len(v.header) || !bytes.HasPrefix(sealed, []byte(magic)) {
+		return true
+	}
+	header, body := sealed[:len(v.header)], sealed[len(v.header):]
+	_, err := v.aead.Open(nil, nil, body, slices.Concat(header, []byte(label)))
+	return err != nil && header[len(magic)] <= version
+}

@@ -46,7 +46,7 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	}
 	peers := fleet.New(live, bus, d.Gallery)
 	d.Revocations = fleet.Gate{Fleet: peers}
-	logins := login.Open(state)
+	logins := login.Open(state, d.Gallery)
 	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == ""}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,

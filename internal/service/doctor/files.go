@@ -47,7 +47,7 @@ func (r *Report) Key(dir string) {
 	}
 	records, _ := fs.Glob(os.DirFS(dir), "people/*.mien")
 	if _, err := os.Stat(key); errors.Is(err, fs.ErrNotExist) && len(records) > 0 {
-		r.Fault("key", key+" is missing, and the records need it", "Restore it from a backup, or move the records away to start afresh")
+		r.Fault("key", key+" is missing, and the records need it", "Put it back. If it is lost, move the records away and start miend: a fleet sends them again, and mien restore takes them from a backup")
 		return
 	}
 	r.private("key", key, 0o077, "read the faces or forge a record")
