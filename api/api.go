@@ -37,6 +37,11 @@ type Status struct {
 	Version         string  `json:"version"`
 	Method          string  `json:"method"`
 	FalseAcceptRate float64 `json:"false_accept_rate"`
+	// Recogniser names the network, and has its fingerprint. Fallback is true on Viola-Jones and dlib.
+	Recogniser string `json:"recogniser"`
+	Fallback   bool   `json:"fallback,omitempty"`
+	// LargestGallery is among how many well-enrolled people a door names 19 of 20, at that rate.
+	LargestGallery int `json:"largest_gallery"`
 	// Background is the fingerprint of the model in use, and BackgroundFile its file, if it is not built in.
 	Background     string `json:"background"`
 	BackgroundFile string `json:"background_file,omitempty"`

@@ -67,12 +67,14 @@ type Scores struct {
 	Margin float64 `json:"margin"`
 	// Embedding is the cosine between the mean embeddings of window and person.
 	Embedding float64 `json:"embedding"`
-	// Noise is 1/n for the embeddings in each mean, summed, and at most 1.
+	// Noise is 1/n for the embeddings in each mean, summed.
 	Noise float64 `json:"noise"`
-	// Crowding is the cosine that the person can expect from strangers who look like them.
+	// Crowding is how much of that cosine comes from both being of one kind of face.
 	Crowding float64 `json:"crowding"`
-	// L1 is the person's share of the sparse representation.
-	L1 float64 `json:"l1"`
+	// EmbeddingL1 is the person's weight in the sparse representation of the embedding.
+	EmbeddingL1 float64 `json:"embedding_l1"`
+	// L1 is their share of that of the supervector.
+	L1          float64 `json:"l1"`
 	// MMV is the share of the frames that the person explains, when identifying.
 	MMV float64 `json:"mmv"`
 }

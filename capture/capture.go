@@ -1,12 +1,14 @@
 // Package capture holds the plain Go types that carry pictures and faces
 // through mien, and the interfaces of the parts that produce them. Its
-// subpackages camera and face implement those on OpenCV.
+// subpackages implement those on OpenCV.
 package capture
 
 import (
 	"image"
 	"slices"
 	"time"
+
+	"mien/capture/bundle"
 )
 
 // A Frame is one picture from a Source.
@@ -42,30 +44,77 @@ type Observation struct {
 	Repeat bool
 	// Brightness is the mean grey level, 0 to 255, of the face or else of the frame.
 	Brightness float64
-	// Face is nil if there is none.
-	Face *Face
+	// Face is the most prominent one, and nil if there is none. Others are near too.
+	Face   *Face
+	Others []*Face
 	// MinFaceSize is the watcher's to set, on their copy. A smaller face is too far.
 	MinFaceSize float64
 }
 
-// A Face is the subject of one frame.
-type Face struct {
-	// Track stays the same for as long as one face is followed without a break.
-	Track     uint64
-	Landmarks Landmarks
-	// Doubt is how far estimates of the landmarks disagree, in eye distances:
-	// under 0.01 for a clear face, over 0.1 for a profile.
-	Doubt float64
-	// Size is its width, as a share of the frame's longer side.
-	Size float64
-	Crop Crop
-	// AtEdge marks a face that is at the side of the frame: a bystander's, or cut off.
-	AtEdge bool
-	// Patch is Crop.Patch, which tracking and the window both need.
-	Patch *Patch
+// Each returns the observation once for each face, as if that were alone.
+func (o Observation) Each() (each []Observation) {
+	if o.Face == nil {
+		return nil
+	}
+	for _, face := range append([]*Face{o.Face}, o.Others...) {
+		o.Face, o.Others = face, nil
+		each = append(each, o)
+	}
+	return each
 }
 
-// A Tracker finds the subject's face and follows it. It is not for concurrent use.
+// A Detection is where a face is in a picture.
+type Detection struct {
+	// Pose maps the pixels of the face's Crop to the picture's.
+	Pose Similarity
+	// Yaw is roughly how many degrees the head is turned to the picture's right.
+	Yaw float64
+	// Quality is how sure the detector is, from 0 to 1. A face that is turned, blurred or covered is badly aligned too.
+	Quality float64
+}
+
+// Centre is the middle of the face.
+func (d Detection) Centre() Point { return d.Pose.Apply(CropCentre) }
+
+// EyeDistance is the number of pixels between the eyes, if the face were turned to the camera.
+func (d Detection) EyeDistance() float64 { return d.Pose.Scale() * CropEyeDistance }
+
+// A Face is one face in one frame.
+type Face struct {
+	Detection
+	// Track stays the same for as long as one face is followed without a break.
+	Track uint64
+	// Size is its width, as a share of the frame's longer side. Prominence is less for a face away from the middle.
+	Size, Prominence float64
+	// AtEdge marks a face that is at the side of the frame: a bystander's, or cut off.
+	AtEdge bool
+	// Covered marks a face whose nose and mouth are hidden.
+	Covered bool
+	// Brightness, Detail and Sharpness are those of its Patch, before Crop was brightened.
+	Brightness, Detail, Sharpness float64
+	Crop                          Crop
+}
+
+// NewFace measures a crop, and then brightens it.
+func NewFace(d Detection, crop Crop) *Face {
+	patch := crop.Patch()
+	crop.Brighten()
+	return &Face{Detection: d, Brightness: patch.Brightness(), Detail: patch.Detail(), Sharpness: patch.Sharpness(), Crop: crop}
+}
+
+// A Detector finds faces in pictures. It is not for concurrent use.
+type Detector interface {
+	// Sweeps counts, level by level, the searches that cover a picture. The first level finds most faces.
+	Sweeps(size image.Point) []int
+	Search(picture *image.RGBA, level, sweep int) []Detection
+	// Follow quickly corrects a guess, and reports whether there is a face.
+	Follow(picture *image.RGBA, guess Detection) (Detection, bool)
+	// Align places a face as exactly as it can.
+	Align(picture *image.RGBA, guess Detection) Detection
+	Close() error
+}
+
+// A Tracker finds the near faces and follows them. It is not for concurrent use.
 type Tracker interface {
 	Observe(frame *Frame) Observation
 	// Reset forgets the frames so far.
@@ -73,10 +122,13 @@ type Tracker interface {
 	Close() error
 }
 
-// An Embedder maps faces to points that lie close together for one person.
+// A Recogniser maps faces to points that lie close together for one person.
 // It is safe for concurrent use.
-type Embedder interface {
+type Recogniser interface {
+	// Embed returns a point of unit length.
 	Embed(Crop) Embedding
-	// Fingerprint tells embedders apart whose points cannot be compared.
-	Fingerprint() string
+	// Align cuts a crop anew, which another detector may have placed.
+	Align(Crop) Crop
+	// Bundle has the fingerprint, by which points of different recognisers are told apart, and what their cosines mean.
+	Bundle() *bundle.Bundle
 }

@@ -1,10 +1,19 @@
 package capture
 
-import "math/cmplx"
+import (
+	"image"
+	"math/cmplx"
+)
 
 // A Point is x + iy in pixels, with pixel centres at whole numbers. As complex
 // numbers, a turn and a change of scale are one multiplication.
 type Point = complex128
+
+// PointOf returns a pixel's centre.
+func PointOf(p image.Point) Point { return complex(float64(p.X), float64(p.Y)) }
+
+// Middle is the centre of a picture of the given size.
+func Middle(size image.Point) Point { return (PointOf(size) - (1 + 1i)) / 2 }
 
 // A Similarity turns and scales a point, then shifts it.
 type Similarity struct {
@@ -15,6 +24,11 @@ type Similarity struct {
 func About(centre Point, scale, radians float64) Similarity {
 	turn := cmplx.Rect(scale, radians)
 	return Similarity{turn, centre - turn*centre}
+}
+
+// Centred returns the pose of an upright view around a point, with zoom pixels of the picture to each of its own.
+func Centred(view image.Point, zoom float64, centre Point) Similarity {
+	return Similarity{complex(zoom, 0), centre - complex(zoom, 0)*Middle(view)}
 }
 
 // Apply maps a point.
@@ -36,8 +50,7 @@ func (s Similarity) Affine() [6]float64 {
 	return [6]float64{real(s.Turn), -imag(s.Turn), real(s.Shift), imag(s.Turn), real(s.Turn), imag(s.Shift)}
 }
 
-// Landmarks are the outer and inner corner of the eye on the picture's right,
-// the same of the other eye, and the base of the nose.
+// Landmarks are five points of a face.
 type Landmarks [5]Point
 
 // Onto returns the similarity that takes l closest to target, by least squares.
@@ -63,17 +76,5 @@ func (l Landmarks) Moved(s Similarity) Landmarks {
 // Centre is the mean of the landmarks.
 func (l Landmarks) Centre() Point { return (l[0] + l[1] + l[2] + l[3] + l[4]) / 5 }
 
-// Pose maps a crop's pixels to those of the frame that the landmarks are in.
+// Pose maps a crop's pixels to the picture's, for landmarks in the order of CropLandmarks.
 func (l Landmarks) Pose() Similarity { return CropLandmarks.Onto(l) }
-
-// EyeDistance is the number of pixels between the centres of the eyes.
-func (l Landmarks) EyeDistance() float64 { return cmplx.Abs(l.eyeLine()) }
-
-// Yaw is how far the nose lies to the picture's right of the middle of the
-// eyes, in eye distances: about 0.1 for every 15 degrees that the head turns.
-func (l Landmarks) Yaw() float64 { return real((l[4] - l.BetweenEyes()) / l.eyeLine()) }
-
-// BetweenEyes is the middle of the eyes' corners.
-func (l Landmarks) BetweenEyes() Point { return (l[0] + l[1] + l[2] + l[3]) / 4 }
-
-func (l Landmarks) eyeLine() Point { return (l[0] + l[1] - l[2] - l[3]) / 2 }

@@ -57,11 +57,11 @@ func (c Crop) shiftedPatch(by image.Point) *Patch {
 	return patch
 }
 
-// Halve fills dst, a grey picture of the given width, with the crop from (left,
-// top) on at half its resolution.
+// Halve fills dst, a grey picture of the given width, with the Inner face from
+// (left, top) on, at half its resolution.
 func (c Crop) Halve(dst []float32, width, left, top int) {
 	for y := range len(dst) / width {
-		upper := c.Pix[c.PixOffset(left, top+2*y):]
+		upper := c.Pix[c.PixOffset(Inner.Min.X+left, Inner.Min.Y+top+2*y):]
 		lower := upper[c.Stride:]
 		for x := range width {
 			a, b := (*[8]uint8)(upper[8*x:]), (*[8]uint8)(lower[8*x:])

@@ -12,38 +12,45 @@ const (
 	TooFar
 	AtEdge
 	TurnedAway
+	Covered
 	Flawless
 )
 
 const (
-	minFaceBrightness = 18
-	minBrightness     = 12 // of a frame without a face
-	minEyeDistance    = 17
-	maxYaw            = 0.5
-	maxDoubt          = 0.07
+	minDetail      = 2
+	minBrightness  = 12 // of a frame without a face
+	minEyeDistance = 17
+	maxYaw         = 60
 )
 
-// Flaw judges exposure on the face where there is one, since a face that is
-// lit by infrared stands in a black picture.
+// Flaw judges the light by what can be seen of the face, where there is one.
+// A face that is lit by infrared stands in a black picture, and dark skin is no flaw.
 func (o Observation) Flaw() Flaw {
 	switch face := o.Face; {
-	case face == nil && o.Brightness < minBrightness, face != nil && o.Brightness < minFaceBrightness:
+	case face == nil && o.Brightness < minBrightness, face != nil && face.Detail < minDetail:
 		return TooDark
 	case face == nil:
 		return NoFace
-	case face.Landmarks.EyeDistance() < minEyeDistance || face.Size < o.MinFaceSize:
+	case face.EyeDistance() < minEyeDistance || face.Size < o.MinFaceSize:
 		return TooFar
 	case face.AtEdge:
 		return AtEdge
-	case math.Abs(face.Landmarks.Yaw()) > maxYaw || face.Doubt > maxDoubt:
+	case math.Abs(face.Yaw) > maxYaw || face.Quality == 0:
 		return TurnedAway
+	case face.Covered:
+		return Covered
 	}
 	return Flawless
 }
 
-// Quality is a face's weight in a mean of embeddings, from 0 to 1. Where the
-// landmarks are unsure, the face is turned, blurred or covered, and badly aligned.
-func (f *Face) Quality() float64 { return 1 / (1 + f.Doubt/0.01) }
+// LeastFlaw is that of the face which is nearest to being usable.
+func (o Observation) LeastFlaw() Flaw {
+	least := o.Flaw()
+	for _, o := range o.Each() {
+		least = max(least, o.Flaw())
+	}
+	return least
+}
 
 // Advice tells a person how to mend the flaw.
 func (f Flaw) Advice() string {
@@ -53,6 +60,7 @@ func (f Flaw) Advice() string {
 		TooFar:     "Come closer",
 		AtEdge:     "Move to the middle of the picture",
 		TurnedAway: "Look at the camera",
+		Covered:    "Uncover your face",
 		Flawless:   "",
 	}[f]
 }

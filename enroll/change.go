@@ -9,15 +9,13 @@ import (
 	"slices"
 	"time"
 
+	"mien/capture"
 	"mien/enroll/background"
 	"mien/internal/support/files"
 )
 
 // ErrConflict wraps every refusal that is due to who is enrolled already.
 var ErrConflict = errors.New("cannot enrol")
-
-// sameFace is the cosine from which two names are taken for one person.
-const sameFace = 0.965
 
 // An Enrolment adds faces to a person, who may be new.
 type Enrolment struct {
@@ -32,14 +30,14 @@ type Enrolment struct {
 
 // NewRecord returns the record of a new person, as yet without templates.
 func (m Models) NewRecord(samples []Sample) *Record {
-	return &Record{Details: Details{ID: rand.Text()}, Samples: samples, Embedder: m.Embedder.Fingerprint()}
+	return &Record{Format: recordFormat, Details: Details{ID: rand.Text()}, Samples: samples, Embedder: m.Recogniser.Bundle().Fingerprint}
 }
 
 // Enroll stores an enrolment durably, and returns the person's new entry.
 func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
 	g.changing.Lock()
 	defer g.changing.Unlock()
-	models := Models{g.embedder, model}
+	models := Models{g.recogniser, model}
 	record, stamp, err := g.store.read(e.Name)
 	switch {
 	case errors.Is(err, ErrNotEnrolled):
@@ -60,10 +58,10 @@ func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
 }
 
 func (g *Gallery) extend(record *Record, e Enrolment) error {
-	if err := record.refreshEmbeddings(g.embedder); err != nil {
+	if err := record.refreshEmbeddings(g.recogniser); err != nil {
 		return err
 	}
-	if !samePerson(record.Samples, e.Samples) {
+	if !alike(capture.SamePerson, g.recogniser, record.Samples, e.Samples) {
 		return fmt.Errorf("%w: this is not the face that is enrolled as %s; choose another name, or remove %[2]s first", ErrConflict, e.Name)
 	}
 	record.Samples = mostVaried(slices.Concat(record.Samples, e.Samples), maxSamples)
@@ -77,8 +75,9 @@ func (g *Gallery) checkOthers(e Enrolment) error {
 	if len(roster) > 0 && !slices.ContainsFunc(roster, func(other *Entry) bool { return !errors.Is(other.Fault, ErrOtherKey) }) {
 		return fmt.Errorf("%w: %w", ErrConflict, roster[0].Fault)
 	}
-	face := meanEmbedding(e.Samples)
-	for _, other := range roster.Nearest(&face, 2) {
+	// Among many, some stranger reaches any fixed likeness. At most one newcomer in a hundred is to be refused for that.
+	sameFace := min(capture.SameFace, capture.Likeness(0.01/float64(len(roster)))).Cosine(g.recogniser)
+	for _, other := range roster.Nearest(meanEmbedding(e.Samples), 2) {
 		if other.Name != e.Name && other.Cosine >= sameFace && !e.Force {
 			return fmt.Errorf("%w: this face is already enrolled as %s; enrol under that name, or use --force", ErrConflict, other.Name)
 		}
@@ -110,17 +109,29 @@ func (g *Gallery) Remove(name string) error {
 	return nil
 }
 
-// Rebuild renews a person's stored templates for a model, unless someone else
-// changes or removes the record first.
+// Rebuild renews a person's stored embeddings and templates, unless someone else changes or removes the record first.
 func (g *Gallery) Rebuild(name string, model *background.Model) error {
-	g.changing.Lock()
-	defer g.changing.Unlock()
 	record, stamp, err := g.store.read(name)
 	if err == nil {
-		err = g.save(name, record, stamp, Models{g.embedder, model})
+		err = Models{g.recogniser, model}.refresh(record) // which is slow, so nobody waits for it
+	}
+	if err == nil {
+		err = g.saveRebuilt(name, record, stamp)
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotEnrolled) || errors.Is(err, files.ErrChanged) {
 		return nil
+	}
+	return err
+}
+
+func (g *Gallery) saveRebuilt(name string, record *Record, was files.Stamp) error {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	err := g.store.write(name, record, was)
+	if g.reload(name); err != nil && g.stamp(name) == was { // on a full disk, the person must still be found
+		entry := NewEntry(name, record)
+		entry.Stamp = was
+		g.change(map[string]*Entry{name: entry})
 	}
 	return err
 }

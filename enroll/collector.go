@@ -16,11 +16,13 @@ const (
 	// wantedShots is when a person at a camera has given enough.
 	wantedShots = 16
 	// maxShots bounds the work for a long video.
-	maxShots = 48
+	maxShots = 32
 	// keptShots is how many become samples.
 	keptShots = 12
 	// minVideoShots refuses a face that only flashed by.
 	minVideoShots = 2
+	// A second face of likeSize, against the first, leaves it open who is meant.
+	likeSize = 0.7
 )
 
 // How much footage a collector looks at: of a camera, and of each file.
@@ -38,6 +40,8 @@ type Collector struct {
 	thinnings int
 	// leastFlaw is the nearest that any frame came to being usable.
 	leastFlaw capture.Flaw
+	// shared is true once a frame was passed over for a second face.
+	shared bool
 }
 
 type shot struct {
@@ -53,8 +57,12 @@ func (s *Collector) Observe(o capture.Observation) (advice string) {
 	if flaw != capture.Flawless {
 		return flaw.Advice()
 	}
+	if slices.ContainsFunc(o.Others, func(other *capture.Face) bool { return other.Prominence >= likeSize*o.Face.Prominence }) {
+		s.shared = true
+		return "Only one person may be in view"
+	}
 	if !o.Repeat {
-		s.add(shot{o, o.Face.Patch.Sharpness() * o.Face.Quality(), o.Time})
+		s.add(shot{o, o.Face.Sharpness * o.Face.Quality, o.Time})
 	}
 	poses := []string{"Look at the camera", "Turn your head a little to the left", "Now a little to the right", "Look at the camera and say hello"}
 	return poses[min(len(s.shots)*len(poses)/wantedShots, len(poses)-1)]
@@ -90,32 +98,36 @@ func sharper(earlier, later shot) shot {
 func (s *Collector) Progress() float64 { return min(float64(len(s.shots))/wantedShots, 1) }
 
 // Samples returns varied, sharp faces of one person, or advice on why there are none.
-func (s *Collector) Samples(embedder capture.Embedder) ([]Sample, error) {
-	if len(s.shots) == 0 {
+func (s *Collector) Samples(recogniser capture.Recogniser) ([]Sample, error) {
+	if len(s.shots) == 0 && s.shared {
+		return nil, fmt.Errorf("%w: two faces of like size are in view; show only the one who is meant, or crop the picture", ErrUnusable)
+	} else if len(s.shots) == 0 {
 		return nil, fmt.Errorf("%w: %s", ErrUnusable, [...]string{
 			capture.TooDark:    "the picture is too dark; put more light on the face",
 			capture.NoFace:     "no face was found; it must be upright, lit and in full view",
 			capture.TooFar:     "the face is too small; come closer or use a larger picture",
 			capture.AtEdge:     "the face is at the edge of the picture; it must be nearer the middle",
 			capture.TurnedAway: "the face is turned away; it must look at the camera",
+			capture.Covered:    "the face is covered; uncover the nose and the mouth",
+			capture.Flawless:   "the picture does not change",
 		}[s.leastFlaw])
 	}
 	if !s.shots[0].Still && len(s.shots) < minVideoShots {
 		return nil, fmt.Errorf("%w: the face was in view too briefly; keep it there for a few seconds", ErrUnusable)
 	}
 	samples, err := parallel.Try(s.shots, func(_ int, shot shot) (Sample, error) {
-		// From the stored crop, so that a rebuild gives the same embedding.
+		// From the stored crop, as a rebuild does.
 		encoded := shot.Face.Crop.JPEG()
 		crop, err := capture.DecodeCrop(encoded)
 		if err != nil {
 			return Sample{}, err
 		}
-		return Sample{encoded, capture.EmbedPicture(embedder, crop), shot.Face.Quality()}, nil
+		return Sample{Crop: encoded, Embedding: capture.EmbedPicture(recogniser, recogniser.Align(crop)), Quality: shot.Face.Quality}, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if samples, err = onePerson(samples, s.shots); err != nil {
+	if samples, err = onePerson(recogniser, samples, s.shots); err != nil {
 		return nil, err
 	}
 	return mostVaried(samples, keptShots), nil

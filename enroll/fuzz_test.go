@@ -11,7 +11,7 @@ import (
 // Whatever opens as a record, sealed or from a backup, can be listed, merged and matched against.
 func FuzzRecord(f *testing.F) {
 	vault := fixture.Must(NewVault(bytes.Repeat([]byte{1}, KeySize)))
-	models, sealed := Models{testEmbedder, background.Default()}, fixture.Read("testdata/format1.mien")
+	models, sealed := Models{testRecogniser, background.Default()}, fixture.Read("testdata/format1.mien")
 	whole := models.NewRecord(enrolment("alice", alice).Samples[:1])
 	fixture.Must(models.Profile("alice", whole))
 	f.Add(sealed)

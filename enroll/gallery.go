@@ -21,7 +21,7 @@ import (
 type Gallery struct {
 	store        store
 	index        index
-	embedder     capture.Embedder
+	recogniser   capture.Recogniser
 	removalsFile string
 	// subsets holds the last one of each name, since they are slow to make.
 	subsets sync.Map
@@ -32,11 +32,11 @@ type Gallery struct {
 }
 
 // OpenGallery opens the gallery in a state folder.
-func OpenGallery(stateDir string, vault *Vault, embedder capture.Embedder) (*Gallery, error) {
+func OpenGallery(stateDir string, vault *Vault, recogniser capture.Recogniser) (*Gallery, error) {
 	g := &Gallery{
 		store:        store{filepath.Join(stateDir, PeopleDir), vault},
 		index:        index{filepath.Join(stateDir, "index"), vault},
-		embedder:     embedder,
+		recogniser:   recogniser,
 		removalsFile: filepath.Join(stateDir, "removed.json"),
 		changed:      make(chan struct{}, 1),
 	}
@@ -69,7 +69,7 @@ func (g *Gallery) Profile(name string, model *background.Model, faces ...Digest)
 	} else if len(faces) > 0 {
 		return g.subsetProfile(name, record, faces, model)
 	}
-	return Models{g.embedder, model}.Profile(name, record)
+	return Models{g.recogniser, model}.Profile(name, record)
 }
 
 // ErrExpired means that a record is past its expiry.
@@ -127,10 +127,15 @@ func (g *Gallery) reload(names ...string) {
 			g.subsets.Delete(names[i])
 		}
 	}
+	g.change(changes)
+}
+
+// change puts entries in the roster. Nil removes one.
+func (g *Gallery) change(changes map[string]*Entry) {
 	if len(changes) == 0 {
 		return
 	}
-	roster = roster.with(changes)
+	roster := g.Roster().with(changes)
 	g.roster.Store(&roster)
 	parallel.Wake(g.changed)
 	if err := g.index.save(roster, changes); err != nil {
@@ -141,13 +146,10 @@ func (g *Gallery) reload(names ...string) {
 // entry returns known if that still describes the person's file, and nil if there is no file.
 func (g *Gallery) entry(name string, known *Entry) *Entry {
 	if info, err := os.Stat(g.store.path(name)); err == nil && known != nil &&
-		known.Stamp == files.StampOf(info) && known.Embedder == g.embedder.Fingerprint() {
+		known.Stamp == files.StampOf(info) && known.Embedder == g.recogniser.Bundle().Fingerprint {
 		return known
 	}
 	record, stamp, err := g.store.read(name)
-	if err == nil {
-		err = record.refreshEmbeddings(g.embedder)
-	}
 	switch {
 	case errors.Is(err, ErrNotEnrolled):
 		return nil
@@ -156,6 +158,8 @@ func (g *Gallery) entry(name string, known *Entry) *Entry {
 		return &Entry{Name: name, Fault: err}
 	}
 	entry := NewEntry(name, record)
-	entry.Stamp = stamp
+	if entry.Stamp = stamp; !record.embedded(g.recogniser) { // which Rebuild mends, so that a start does not wait
+		entry.Embedding, entry.Embedder = nil, ""
+	}
 	return entry
 }

@@ -16,7 +16,7 @@ func TestEnrollingAgainAdds(t *testing.T) {
 	fixture.Equal(t, "id", second.ID, first.ID)
 	fixture.Equal(t, "revision and faces", []int{second.Revision, second.Samples}, []int{2, 4})
 	for round := range 2 {
-		fixture.Check(s.try(Enrolment{Name: "alice", Samples: fixture.Must(collector(alice, 20*round, 12).Samples(testEmbedder))}))
+		fixture.Check(s.try(Enrolment{Name: "alice", Samples: fixture.Must(collector(alice, 20*round, 12).Samples(testRecogniser))}))
 	}
 	fixture.Equal(t, "faces at the limit", s.Roster().Find("alice").Samples, maxSamples)
 }
@@ -48,7 +48,7 @@ func TestSittingRefusesWithAdvice(t *testing.T) {
 	dark.Observe(capture.Observation{})
 	empty.Observe(capture.Observation{Brightness: 128})
 	for advice, s := range map[string]*Collector{"different people": two, "more light": dark, "no face": empty, "too briefly": collector(alice, 0, 1)} {
-		_, err := s.Samples(testEmbedder)
+		_, err := s.Samples(testRecogniser)
 		wantError(t, err, ErrUnusable, advice)
 	}
 }
@@ -115,21 +115,21 @@ func TestRebuildFollowsTheModelAndIsNoRevision(t *testing.T) {
 	fixture.Equal(t, "details", s.Roster().Find("alice").Details, before.Details)
 }
 
-// A meddler is a new embedder, which a rebuild calls between reading a record and writing it.
+// A meddler is a new recogniser, which a rebuild calls between reading a record and writing it.
 type meddler struct {
-	fixture.Embedder
+	fixture.Recogniser
 	meddle func()
 }
 
 func (m meddler) Embed(crop capture.Crop) capture.Embedding {
 	m.meddle()
-	return m.Embedder.Embed(crop)
+	return m.Recogniser.Embed(crop)
 }
 
 func TestRebuildNeverBringsADeletedFileBack(t *testing.T) {
 	s := newSite(t)
 	s.add("alice", alice)
-	s.embedder = meddler{"new", func() { _ = os.Remove(s.store.path("alice")) }}
+	s.recogniser = meddler{"new", func() { _ = os.Remove(s.store.path("alice")) }}
 	fixture.Check(s.Rebuild("alice", otherModel()))
 	fixture.Equal(t, "files", len(fixture.Must(os.ReadDir(s.store.dir))), 0)
 	fixture.Equal(t, "people", names(s.Roster()), nil)
@@ -138,7 +138,7 @@ func TestRebuildNeverBringsADeletedFileBack(t *testing.T) {
 func TestRebuildNeverOverwritesANewerFile(t *testing.T) {
 	s := newSite(t)
 	s.add("alice", alice)
-	s.embedder = meddler{"new", func() { fixture.Write(s.store.path("alice"), "newer") }}
+	s.recogniser = meddler{"new", func() { fixture.Write(s.store.path("alice"), "newer") }}
 	fixture.Check(s.Rebuild("alice", otherModel()))
 	fixture.Equal(t, "file", string(fixture.Read(s.store.path("alice"))), "newer")
 }

@@ -12,7 +12,7 @@ import (
 // The people of fixture.Crop.
 const alice, bob = 1, 2
 
-const testEmbedder = fixture.Embedder("tiles")
+const testRecogniser = fixture.Recogniser("tiles")
 
 // A site is a gallery in a state folder of its own.
 type site struct {
@@ -27,7 +27,7 @@ func newSite(t *testing.T) site {
 
 func openSite(dir string) site {
 	vault := fixture.Must(OpenVault(filepath.Join(dir, "key"), dir))
-	return site{fixture.Must(OpenGallery(dir, vault, testEmbedder)), dir}
+	return site{fixture.Must(OpenGallery(dir, vault, testRecogniser)), dir}
 }
 
 func collector(person, firstTake, takes int) *Collector {
@@ -39,7 +39,7 @@ func collector(person, firstTake, takes int) *Collector {
 }
 
 func enrolment(name string, person int) Enrolment {
-	return Enrolment{Name: name, By: "root", Samples: fixture.Must(collector(person, 0, 2).Samples(testEmbedder))}
+	return Enrolment{Name: name, By: "root", Samples: fixture.Must(collector(person, 0, 2).Samples(testRecogniser))}
 }
 
 func (s site) try(e Enrolment) error {

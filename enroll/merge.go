@@ -3,7 +3,10 @@ package enroll
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
+
+	"mien/capture"
 )
 
 // A Change is one revision of a record. By their changes, two copies show
@@ -72,15 +75,16 @@ func sameCrop(a, b Sample) bool { return bytes.Equal(a.Crop, b.Crop) }
 
 // SamePerson reports whether two records are surely of one person. It is stricter
 // than an enrolment, at which somebody vouches for the face: a merge unites their groups unasked.
-func (r *Record) SamePerson(other *Record) bool {
+func (g *Gallery) SamePerson(r, other *Record) bool {
 	shared := func(s Sample) bool {
 		return slices.ContainsFunc(other.Samples, func(known Sample) bool { return sameCrop(s, known) })
 	}
 	if r.ID == other.ID || slices.ContainsFunc(r.Samples, shared) {
 		return true
 	}
-	ours, theirs := meanEmbedding(r.Samples), meanEmbedding(other.Samples)
-	return r.Embedder == other.Embedder && ours.Cosine(&theirs) >= sameFace
+	ours, theirs := new(*r), new(*other)
+	return errors.Join(ours.refreshEmbeddings(g.recogniser), theirs.refreshEmbeddings(g.recogniser)) == nil &&
+		alike(capture.SameFace, g.recogniser, ours.Samples, theirs.Samples)
 }
 
 // Merge returns a record with the changes of both, under their id. Only two
@@ -115,6 +119,7 @@ func (r *Record) addFaces(from *Record) {
 	news := slices.DeleteFunc(slices.Clone(from.Samples), func(s Sample) bool {
 		return slices.ContainsFunc(r.Samples, func(known Sample) bool { return sameCrop(s, known) })
 	})
+	r.Format = max(r.Format, from.Format)
 	r.Samples, r.Templates = mostVaried(slices.Concat(r.Samples, news), maxSamples), Templates{}
 	if r.Embedder != from.Embedder {
 		r.Embedder = "" // which has them all embedded again

@@ -4,6 +4,7 @@ package enroll
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"mien/capture"
@@ -12,6 +13,8 @@ import (
 
 // A Record is all that is stored about a person. The name is the file's.
 type Record struct {
+	// Format is 0 in a record of format 1.
+	Format int `cbor:",omitempty"`
 	Details
 	// Samples are what everything else can be rebuilt from.
 	Samples []Sample
@@ -40,8 +43,11 @@ func (d Details) Expired(now time.Time) bool { return !d.Expires.IsZero() && !no
 
 // A Sample is one face of a person.
 type Sample struct {
-	Crop      []byte // as capture.Crop.JPEG encodes it
-	Embedding capture.Embedding
+	Crop []byte // as capture.Crop.JPEG encodes it
+	// Embedding is a cache, which follows the recogniser.
+	Embedding capture.Embedding `cbor:"Vector,omitempty"`
+	// Format1Embedding is kept until then, since rights to log in of that format go by it.
+	Format1Embedding []byte `cbor:"Embedding,omitempty"`
 	// Quality is the face's, as capture.Face gives it.
 	Quality float64
 }
@@ -56,11 +62,17 @@ type Templates struct {
 	Coordinates vec.Matrix
 }
 
+// recordFormat 2 has wider crops than 1. Doors that know only 1 must still be able to decode it, or they would overwrite it in a fleet.
+const recordFormat = 2
+
 // maxSamples is how many a record keeps, over all enrolments.
 const maxSamples = 24
 
 // Check refuses a record that mien cannot have made.
 func (r *Record) Check() error {
+	if r.Format > recordFormat {
+		return fmt.Errorf("it has format %d, and this mien reads format %d", r.Format, recordFormat)
+	}
 	if r.ID == "" || len(r.Samples) == 0 || len(r.Samples) > maxSamples {
 		return errors.New("the record has no id, no face or too many")
 	}
@@ -70,7 +82,7 @@ func (r *Record) Check() error {
 // meanEmbedding returns the samples' mean direction.
 func meanEmbedding(samples []Sample) (mean capture.Embedding) {
 	for i := range samples {
-		mean.Add(max(samples[i].Quality, 0.01), &samples[i].Embedding)
+		mean.Add(max(samples[i].Quality, 0.01), samples[i].Embedding)
 	}
 	return mean.Unit()
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"mien/capture"
-	"mien/enroll/background"
 	"mien/internal/support/files"
 )
 
@@ -63,15 +62,10 @@ func (r Roster) with(changes map[string]*Entry) Roster {
 	return append(next, r...)
 }
 
-// Stale lists the people whose stored templates are another model's. They
-// still verify, a little more slowly.
-func (r Roster) Stale(model *background.Model) (stale Roster) {
-	for _, entry := range r {
-		if entry.Fault == nil && entry.Background != model.Fingerprint {
-			stale = append(stale, entry)
-		}
-	}
-	return stale
+// Outdated lists the people whose records have yet to follow the models. They
+// still verify, more slowly, but a new recogniser cannot identify them yet.
+func (r Roster) Outdated(m Models) Roster {
+	return slices.DeleteFunc(slices.Clone(r), func(e *Entry) bool { return !m.Outdated(e) })
 }
 
 // A Neighbour is a person and their cosine to some face.
@@ -81,12 +75,12 @@ type Neighbour struct {
 }
 
 // Nearest returns up to count people who are most like a face, the likest first.
-// It passes over unreadable and expired records.
-func (r Roster) Nearest(face *capture.Embedding, count int) (nearest []Neighbour) {
+// It passes over records that are unreadable, expired or not yet embedded.
+func (r Roster) Nearest(face capture.Embedding, count int) (nearest []Neighbour) {
 	now := time.Now()
 	for _, entry := range r {
 		cosine := entry.Embedding.Cosine(face)
-		if len(nearest) == count && cosine <= nearest[count-1].Cosine || entry.Fault != nil || entry.Expired(now) {
+		if len(nearest) == count && cosine <= nearest[count-1].Cosine || len(entry.Embedding) != len(face) || entry.Expired(now) {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(nearest, cosine, func(n Neighbour, cosine float64) int { return cmp.Compare(cosine, n.Cosine) })

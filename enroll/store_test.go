@@ -38,9 +38,9 @@ func TestFormat1OpensForEver(t *testing.T) {
 		CreatedAt: time.Unix(1e9, 0), CreatedBy: "root", UpdatedAt: time.Unix(1.5e9, 0), UpdatedBy: "alice",
 	})
 	fixture.Equal(t, "changes", record.Changes, []Change{{ID: 1, Faces: true}, {ID: 2, Expiry: true}, {ID: 3, Left: []string{"guests"}}})
-	fixture.Equal(t, "embedder", record.Embedder, string(testEmbedder))
-	fromCrop := capture.EmbedPicture(testEmbedder, fixture.Must(record.Crops())[0])
-	fixture.Near(t, "stored embedding against the crop's", fixture.Must(s.profile("golden")).Embedding.Cosine(&fromCrop), 1, 1e-3)
+	fixture.Equal(t, "recogniser", record.Embedder, string(testRecogniser))
+	fromCrop := capture.EmbedPicture(testRecogniser, fixture.Must(record.Crops())[0])
+	fixture.Near(t, "stored embedding against the crop's", fixture.Must(s.profile("golden")).Embedding.Cosine(fromCrop), 1, 1e-3)
 }
 
 func TestBadRecordDeniesOnlyItsPerson(t *testing.T) {

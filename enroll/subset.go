@@ -42,7 +42,7 @@ func (g *Gallery) subsetProfile(name string, record *Record, faces []Digest, mod
 	s, _ := cached.(subset)
 	if !slices.Equal(s.faces, faces) || s.profile.Background != model.Fingerprint {
 		samples := slices.DeleteFunc(record.Samples, func(s Sample) bool { return !slices.Contains(faces, s.Digest(record.ID)) })
-		if s.profile, err = (Models{g.embedder, model}).Profile(name, &Record{Samples: samples}); err != nil {
+		if s.profile, err = (Models{g.recogniser, model}).Profile(name, &Record{Samples: samples}); err != nil {
 			return nil, err
 		}
 		g.subsets.Store(name, subset{faces, s.profile})

@@ -5,6 +5,7 @@ import (
 
 	"mien/capture"
 	"mien/enroll/background"
+	"mien/internal/support/parallel"
 	"mien/solver/gmm"
 	"mien/solver/l1"
 	"mien/solver/vec"
@@ -12,13 +13,15 @@ import (
 
 // Models are what templates are made with.
 type Models struct {
-	Embedder   capture.Embedder
+	Recogniser capture.Recogniser
 	Background *background.Model
 }
 
 // A Profile is a record made ready for matching.
 type Profile struct {
 	Entry
+	// The atoms of the sparse decisions: each face's embedding, its supervector, and its place among the Eigenfaces.
+	Embeddings  vec.Matrix
 	Atoms       *l1.Dictionary
 	Coordinates vec.Matrix
 }
@@ -28,7 +31,10 @@ func (m Models) Profile(name string, r *Record) (*Profile, error) {
 	if err := m.refresh(r); err != nil {
 		return nil, err
 	}
-	var atoms vec.Matrix
+	var embeddings, atoms vec.Matrix
+	for _, sample := range r.Samples {
+		embeddings.Append(sample.Embedding)
+	}
 	for _, codes := range r.Templates.Supervectors {
 		atom := make([]float32, len(codes))
 		for i, code := range codes {
@@ -37,44 +43,56 @@ func (m Models) Profile(name string, r *Record) (*Profile, error) {
 		vec.Normalize(atom)
 		atoms.Append(atom)
 	}
-	return &Profile{*NewEntry(name, r), l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
+	return &Profile{*NewEntry(name, r), embeddings, l1.NewDictionary(atoms), r.Templates.Coordinates}, nil
+}
+
+// Outdated reports whether a record's embeddings or templates are those of other models.
+func (m Models) Outdated(e *Entry) bool {
+	return e.Fault == nil && (e.Embedder != m.Recogniser.Bundle().Fingerprint || e.Background != m.Background.Fingerprint)
 }
 
 // refresh rebuilds whatever in r was made with other models.
 func (m Models) refresh(r *Record) error {
-	if err := r.refreshEmbeddings(m.Embedder); err != nil || r.Templates.fit(m.Background) {
+	if err := r.refreshEmbeddings(m.Recogniser); err != nil || r.Templates.fit(m.Background) {
 		return err
 	}
-	crops, err := r.Crops()
+	crops, err := r.Crops(m.Recogniser)
 	if err == nil {
 		r.Templates = newTemplates(m.Background, crops)
 	}
 	return err
 }
 
-func (r *Record) refreshEmbeddings(embedder capture.Embedder) error {
-	if r.Embedder == embedder.Fingerprint() {
+// embedded reports whether the embeddings are the recogniser's, and whole.
+func (r *Record) embedded(recogniser capture.Recogniser) bool {
+	misshapen := func(s Sample) bool { return len(s.Embedding) == 0 || len(s.Embedding) != len(r.Samples[0].Embedding) }
+	return r.Embedder == recogniser.Bundle().Fingerprint && !slices.ContainsFunc(r.Samples, misshapen)
+}
+
+func (r *Record) refreshEmbeddings(recogniser capture.Recogniser) error {
+	if r.embedded(recogniser) {
 		return nil
 	}
-	crops, err := r.Crops()
+	crops, err := r.Crops(recogniser)
 	if err != nil {
 		return err
 	}
-	for i, crop := range crops {
-		r.Samples[i].Embedding = capture.EmbedPicture(embedder, crop)
-	}
-	r.Embedder = embedder.Fingerprint()
+	r.Samples = parallel.Map(r.Samples, func(i int, s Sample) Sample {
+		return Sample{Crop: s.Crop, Embedding: capture.EmbedPicture(recogniser, crops[i]), Quality: s.Quality}
+	})
+	r.Format, r.Embedder, r.Templates = recordFormat, recogniser.Bundle().Fingerprint, Templates{}
 	return nil
 }
 
-// Crops decodes the record's faces.
-func (r *Record) Crops() ([]capture.Crop, error) {
+// Crops decodes the record's faces, and aligns them as the recogniser needs.
+func (r *Record) Crops(recogniser capture.Recogniser) ([]capture.Crop, error) {
 	crops := make([]capture.Crop, len(r.Samples))
 	for i, sample := range r.Samples {
-		var err error
-		if crops[i], err = capture.DecodeCrop(sample.Crop); err != nil {
+		crop, err := capture.DecodeCrop(sample.Crop)
+		if err != nil {
 			return nil, err
 		}
+		crops[i] = recogniser.Align(crop)
 	}
 	return crops, nil
 }

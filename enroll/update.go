@@ -51,13 +51,7 @@ func (g *Gallery) Update(name string, a Update, by string) (*Entry, error) {
 }
 
 // Record reads a person's file. The stamp, which a damaged file has too, is for a Swap.
-func (g *Gallery) Record(name string) (*Record, files.Stamp, error) {
-	record, stamp, err := g.store.read(name)
-	if stamp == (files.Stamp{}) && !errors.Is(err, ErrNotEnrolled) {
-		stamp = g.stamp(name) // of a file that could not even be read
-	}
-	return record, stamp, err
-}
+func (g *Gallery) Record(name string) (*Record, files.Stamp, error) { return g.store.read(name) }
 
 // stamp is zero if there is no file.
 func (g *Gallery) stamp(name string) files.Stamp {

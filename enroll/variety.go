@@ -2,6 +2,7 @@ package enroll
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"mien/capture"
@@ -10,20 +11,18 @@ import (
 // poorQuality is that of one face in a hundred.
 const poorQuality = 0.2
 
-// samePerson reports whether two sets of faces may be enrolled as one person.
-// It allows for the noise in a mean of few.
-func samePerson(a, b []Sample) bool {
-	meanA, meanB := meanEmbedding(a), meanEmbedding(b)
-	return meanA.Cosine(&meanB) >= 0.93-0.015*(1/float64(len(a))+1/float64(len(b)))
+// alike reports whether the means of two sets of faces have a likeness.
+func alike(likeness capture.Likeness, recogniser capture.Recogniser, a, b []Sample) bool {
+	return likeness.Holds(recogniser, meanEmbedding(a), meanEmbedding(b))
 }
 
 // onePerson refuses samples that fall into two unlike groups. It only drops a
 // few odd ones that are no sign of somebody else: badly aligned, or from the
 // midst of a track, where they are a blur or a hand in the way.
-func onePerson(samples []Sample, shots []shot) ([]Sample, error) {
+func onePerson(recogniser capture.Recogniser, samples []Sample, shots []shot) ([]Sample, error) {
 	for offered := len(samples); len(samples) > 1; {
 		most, rest := split(samples)
-		if len(rest) == 0 || samePerson(pick(samples, most), pick(samples, rest)) {
+		if len(rest) == 0 || alike(capture.SameEnrolment, recogniser, pick(samples, most), pick(samples, rest)) {
 			break
 		}
 		somebodyElse := func(i int) bool {
@@ -44,7 +43,7 @@ func split(samples []Sample) (most, rest []int) {
 	for range 3 {
 		most, rest = nil, nil
 		for i := range samples {
-			if e := &samples[i].Embedding; e.Cosine(&a) > e.Cosine(&b) {
+			if e := samples[i].Embedding; e.Cosine(a) > e.Cosine(b) {
 				rest = append(rest, i)
 			} else {
 				most = append(most, i)
@@ -60,7 +59,7 @@ func split(samples []Sample) (most, rest []int) {
 
 func leastLike(samples []Sample, e capture.Embedding) (least int) {
 	for i := range samples {
-		if samples[i].Embedding.Cosine(&e) < samples[least].Embedding.Cosine(&e) {
+		if samples[i].Embedding.Cosine(e) < samples[least].Embedding.Cosine(e) {
 			least = i
 		}
 	}
@@ -78,10 +77,10 @@ func pick[T any](items []T, indices []int) (picked []T) {
 func mostVaried(samples []Sample, count int) []Sample {
 	samples = slices.Clone(samples)
 	for len(samples) > count {
-		older, closest := 0, -1.0
+		older, closest := 0, math.Inf(-1)
 		for i := range samples {
 			for j := range i {
-				if cosine := samples[i].Embedding.Cosine(&samples[j].Embedding); cosine > closest {
+				if cosine := samples[i].Embedding.Cosine(samples[j].Embedding); cosine > closest {
 					older, closest = j, cosine
 				}
 			}

@@ -1,10 +1,14 @@
 package realtime
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"mien/api"
 	"mien/capture"
+	"mien/capture/bundle"
 	"mien/enroll"
 	"mien/realtime/liveness"
 )
@@ -17,9 +21,6 @@ const (
 	// Somebody who was not asked to come has left after goneAfter, and only
 	// glanced if they stayed for less than that.
 	goneAfter = 1500 * time.Millisecond
-	// minLikeness is the least cosine between a person and one frame that shows
-	// life. It ties the life to the face that matched.
-	minLikeness = 0.935
 )
 
 // A Question asks a judge about the present look.
@@ -37,32 +38,40 @@ type Terms struct {
 	Models   enroll.Models
 	Roster   enroll.Roster
 	Question Question
-	// Liveness is nil to skip the check.
-	Liveness liveness.Check
+	// Liveness returns the check for one face. It is nil to skip that.
+	Liveness func() liveness.Check
 	// Unasked marks an attempt that a face has started by turning up.
 	Unasked bool
 	Timeout time.Duration
 	Prompt  func(api.Prompt)
 }
 
-// An Attempt follows frames until a face has matched and shown that it is alive.
+// An Attempt follows the near faces until one has matched and shown that it is alive. Each goes this way:
 //
 //	looking --a look passes--> matched --the check passes--> granted
-//	   ^                          |
-//	   +-----the track ends-------+   (unless a challenge is under way)
+//
+// What a face has gained ends with its track. While one is being challenged,
+// the others wait, and the end of its track ends the attempt.
 type Attempt struct {
 	Terms
-	viewer *Viewer
-	judge  *Judge
+	scene *Scene
+	judge *Judge
 
-	best  Match  // of all looks
-	match Match  // the one in force, if it passes
-	track uint64 // of that match
-	life  liveness.Status
+	candidates map[uint64]*candidate // by track
+	challenged *candidate
+	granted    *candidate
+	failed     bool
+	best       Match // of all looks
 
-	leastFlaw           capture.Flaw
-	began, usable       time.Time
-	started, challenged bool
+	leastFlaw     capture.Flaw
+	began, usable time.Time
+	started       bool
+}
+
+// A candidate is one face on its way.
+type candidate struct {
+	match Match
+	check liveness.Check
 }
 
 // An Outcome is how an attempt ended.
@@ -70,16 +79,21 @@ type Outcome struct {
 	Reason api.Reason
 	Match  Match
 	Frames int
+	// Advice says what was wrong with a face that was of no use.
+	Advice string
 }
 
 // NewAttempt returns an attempt that has seen nothing yet.
 func NewAttempt(t Terms) *Attempt {
-	return &Attempt{Terms: t, viewer: NewViewer(t.Policy, t.Models), judge: NewJudge(t.Policy, t.Models.Background, t.Roster), best: NoMatch}
+	return &Attempt{
+		Terms: t, scene: NewScene(t.Policy, t.Models), judge: NewJudge(t.Policy, t.Models, t.Roster),
+		candidates: map[uint64]*candidate{}, best: NoMatch,
+	}
 }
 
 // Limit is how much footage the attempt may take, as things stand.
 func (a *Attempt) Limit() time.Duration {
-	if a.life == liveness.Challenging {
+	if a.challenged != nil {
 		return a.Timeout + liveness.LongestChallenge
 	}
 	return a.Timeout
@@ -87,89 +101,105 @@ func (a *Attempt) Limit() time.Duration {
 
 // Observe takes the next frame, and reports whether the attempt wants more.
 func (a *Attempt) Observe(o capture.Observation) (more bool) {
-	if a.life == liveness.Challenging {
-		a.challenged, a.usable = true, o.Time
-		a.viewer.Skip(o)
-	} else {
-		a.advise(o)
-		a.matchFace(o)
-	}
-	if a.Liveness != nil && !o.Repeat && !o.Still {
-		var claim *liveness.Claim
-		if a.match.Passes() {
-			claim = &liveness.Claim{Track: a.track, Shows: a.shows, Prompt: a.Prompt}
+	a.follow(o)
+	a.advise(o)
+	settled := func(track uint64) bool { return a.challenged != nil || !o.Still && a.candidates[track].match.Passes() }
+	a.scene.Observe(o, settled, func(track uint64, v *Viewer) { a.look(a.candidates[track], v) })
+	for _, o := range o.Each() {
+		if c := a.candidates[o.Face.Track]; a.Liveness != nil && a.granted == nil && !o.Repeat && !o.Still && cmp.Or(a.challenged, c) == c {
+			a.checkLife(c, o)
 		}
-		a.life = a.Liveness.Observe(o, claim)
 	}
 	switch {
-	case a.life == liveness.Failed, a.Unasked && o.Time.Sub(a.usable) > goneAfter:
+	case a.granted != nil, a.failed, a.Unasked && o.Time.Sub(a.usable) > goneAfter:
 		return false
-	case a.match.Passes():
-		return !a.granted()
+	case a.matched():
+		return true
 	}
 	covered := a.leastFlaw == capture.TooDark && o.Time.Sub(a.began) >= darkAfter
-	return !a.viewer.Exhausted() && !covered
+	return !a.scene.Exhausted() && !covered
+}
+
+// follow keeps a candidate for each face in view.
+func (a *Attempt) follow(o capture.Observation) {
+	inView := map[uint64]*candidate{}
+	for _, o := range o.Each() {
+		if inView[o.Face.Track] = a.candidates[o.Face.Track]; inView[o.Face.Track] == nil {
+			inView[o.Face.Track] = &candidate{match: NoMatch}
+		}
+	}
+	a.candidates = inView
+	a.failed = a.failed || a.challenged != nil && !slices.Contains(slices.Collect(maps.Values(inView)), a.challenged)
+}
+
+func (a *Attempt) matched() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(a.candidates)), func(c *candidate) bool { return c.match.Passes() })
 }
 
 func (a *Attempt) advise(o capture.Observation) {
 	if !a.started {
 		a.started, a.began, a.usable = true, o.Time, o.Time
 	}
-	flaw := o.Flaw()
+	flaw := o.LeastFlaw()
 	a.leastFlaw = max(a.leastFlaw, flaw)
-	if flaw == capture.Flawless {
+	if flaw == capture.Flawless || a.challenged != nil {
 		a.usable = o.Time
-	} else if o.Time.Sub(a.usable) >= adviceAfter && !a.match.Passes() { // after a match, liveness has the word
+	} else if o.Time.Sub(a.usable) >= adviceAfter && !a.matched() { // after a match, liveness has the word
 		a.Prompt(api.Prompt{Text: flaw.Advice()})
 	}
 }
 
-func (a *Attempt) matchFace(o capture.Observation) {
-	if o.Face == nil || o.Face.Track != a.track {
-		a.match = NoMatch
+func (a *Attempt) look(c *candidate, v *Viewer) {
+	a.judge.Look(v, a.scene.Faces())
+	if c.match = a.Question(a.judge); c.match.Margin > a.best.Margin {
+		a.best = c.match
 	}
-	if a.match.Passes() {
-		a.viewer.Skip(o)
-	} else if a.viewer.Observe(o) {
-		a.look()
-		a.track = o.Face.Track
+	if c.match.Passes() && a.Liveness == nil && (a.granted == nil || c.match.Margin > a.granted.match.Margin) {
+		a.granted = c
 	}
 }
 
-func (a *Attempt) look() {
-	a.judge.Look(a.viewer)
-	if a.match = a.Question(a.judge); a.match.Margin > a.best.Margin {
-		a.best = a.match
+func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
+	if c.check == nil {
+		c.check = a.Liveness()
+	}
+	var claim *liveness.Claim
+	if c.match.Passes() {
+		claim = &liveness.Claim{Track: o.Face.Track, Prompt: a.Prompt, Shows: func(face *capture.Face) bool { return a.shows(c.match, face) }}
+	}
+	switch c.check.Observe(o, claim) {
+	case liveness.Challenging:
+		a.challenged = c
+	case liveness.Alive:
+		a.granted = c
+	case liveness.Failed:
+		a.failed = true
 	}
 }
 
-// shows reports whether one frame is of the person who matched.
-func (a *Attempt) shows(face *capture.Face) bool {
-	embedding := a.Models.Embedder.Embed(face.Crop)
-	embedding = embedding.Unit()
-	return embedding.Cosine(&a.match.Profile.Embedding) >= minLikeness
-}
-
-func (a *Attempt) granted() bool {
-	return a.match.Passes() && (a.Liveness == nil || a.life == liveness.Alive && !a.viewer.stills)
+// shows reports whether one frame matches the person by itself.
+func (a *Attempt) shows(m Match, face *capture.Face) bool {
+	recogniser := a.Models.Recogniser
+	rule := recogniser.Bundle().Rules[bundle.Embedding]
+	return rule.Score(a.judge.cuesOf(recogniser.Embed(face.Crop), 1, m.Profile)) > rule.Threshold(a.Policy.Rate, true)
 }
 
 // Finish ends the attempt.
 func (a *Attempt) Finish() Outcome {
-	if a.viewer.Finish() {
-		a.look()
-	}
-	outcome := Outcome{api.NoFace, a.best, a.viewer.Frames()}
+	a.scene.Finish(func(v *Viewer) { a.look(new(candidate), v) })
+	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames()}
 	switch {
-	case a.granted():
-		outcome.Reason, outcome.Match = api.Match, a.match
-	case a.Unasked && !a.challenged && !a.viewer.Exhausted() && a.usable.Sub(a.began) < min(goneAfter, a.Timeout/2):
+	case a.granted != nil:
+		outcome.Reason, outcome.Match = api.Match, a.granted.match
+	case a.Unasked && a.challenged == nil && !a.failed && !a.scene.Exhausted() && a.usable.Sub(a.began) < min(goneAfter, a.Timeout/2):
 	case a.best.Passes():
 		outcome.Reason = api.NotLive
-	case a.viewer.Looks() > 0:
+	case a.scene.Looks() > 0:
 		outcome.Reason = api.NoMatch
 	case a.leastFlaw == capture.TooDark:
 		outcome.Reason = api.TooDark
+	case a.leastFlaw > capture.NoFace:
+		outcome.Advice = a.leastFlaw.Advice()
 	}
 	return outcome
 }

@@ -12,14 +12,14 @@ import (
 	"mien/realtime"
 )
 
-var models = enroll.Models{Embedder: fixture.Embedder("tiles"), Background: background.Default()}
+var models = enroll.Models{Recogniser: fixture.Recogniser("tiles"), Background: background.Default()}
 
 func profile(person int) *enroll.Profile {
 	var collector enroll.Collector
 	for take := range 4 {
 		collector.Observe(fixture.Seen(person, take))
 	}
-	return fixture.Must(models.Profile(fmt.Sprint("p", person), models.NewRecord(fixture.Must(collector.Samples(models.Embedder)))))
+	return fixture.Must(models.Profile(fmt.Sprint("p", person), models.NewRecord(fixture.Must(collector.Samples(models.Recogniser)))))
 }
 
 // court returns a judge who looks at a picture of a person, among the given people.

@@ -29,7 +29,7 @@ type slot struct {
 	patch     *capture.Patch
 	features  vec.Matrix
 	stats     gmm.Stats
-	embedding *capture.Embedding // nil for most frames
+	embedding capture.Embedding // nil for most frames
 }
 
 // NewWindow returns an empty window.
@@ -37,8 +37,8 @@ func NewWindow(ubm *gmm.Model) *Window { return &Window{ubm: ubm, stats: ubm.New
 
 // Add takes in a frame: its embedding, which may be nil, and one or more views.
 // It drops one that is not finite, since a NaN could never be subtracted again.
-func (w *Window) Add(embedding *capture.Embedding, views ...*capture.Patch) {
-	if !w.extractor.Extract(&w.spare, views...) || embedding != nil && !vec.Finite(embedding[:]) {
+func (w *Window) Add(embedding capture.Embedding, views ...*capture.Patch) {
+	if !w.extractor.Extract(&w.spare, views...) || !vec.Finite(embedding) {
 		return
 	}
 	if w.count == WindowFrames {
@@ -79,13 +79,22 @@ func (w *Window) Patches() (patches []*capture.Patch) {
 	return patches
 }
 
-// Embedding returns the mean direction of the frames' embeddings, and their number.
-func (w *Window) Embedding() (mean capture.Embedding, count int) {
+// Embedding returns the mean direction of the frames' embeddings, or nil if there is none.
+func (w *Window) Embedding() (mean capture.Embedding) {
 	for i := range w.count {
 		if embedding := w.slot(i).embedding; embedding != nil {
 			mean.Add(1, embedding)
-			count++
 		}
 	}
-	return mean.Unit(), count
+	return mean.Unit()
+}
+
+// Embeddings returns each of them, at unit length.
+func (w *Window) Embeddings() (each vec.Matrix) {
+	for i := range w.count {
+		if embedding := w.slot(i).embedding; embedding != nil {
+			each.Append(embedding.Unit())
+		}
+	}
+	return each
 }

@@ -4,29 +4,13 @@ package dlib
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 )
 
-// A file is a model in dlib's serialisation. It is checked against its
-// SHA-256 before it is parsed, so parsing cannot meet anything unexpected.
+// A file is a model in dlib's serialisation. The caller has checked its
+// SHA-256, so parsing cannot meet anything unexpected.
 type file struct{ rest []byte }
-
-func open(dir, name, checksum string) (*file, error) {
-	path := filepath.Join(dir, name)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if fmt.Sprintf("%x", sha256.Sum256(data)) != checksum {
-		return nil, fmt.Errorf("%s is damaged or another model: its SHA-256 is not %s", path, checksum)
-	}
-	return &file{data}, nil
-}
 
 // int reads a byte that holds the sign and the length, then the magnitude.
 func (f *file) int() int {

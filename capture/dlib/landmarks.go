@@ -36,13 +36,14 @@ type split struct {
 	threshold     float32
 }
 
-// LoadPredictor reads the landmark model from a folder.
-func LoadPredictor(dir string) (*Predictor, error) {
-	f, err := open(dir, "shape_predictor_5_face_landmarks.dat",
-		"c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888")
-	if err != nil {
-		return nil, err
-	}
+// InCrop is where the landmarks lie in a crop that is aligned as dlib's network was trained: the
+// outer and inner corner of the eye on the picture's right, the same of the other eye, and the base of the nose.
+var InCrop = capture.Landmarks{110.22 + 46.04i, 89.01 + 47.58i, 36.81 + 46.06i, 58.02 + 47.59i, 73.52 + 87.19i}.
+	Moved(capture.Similarity{Turn: 1, Shift: capture.PointOf(capture.Inner.Min)})
+
+// NewPredictor parses the landmark model.
+func NewPredictor(model []byte) *Predictor {
+	f := &file{model}
 	f.int() // version
 	p := &Predictor{mean: f.landmarks()}
 	p.stages = make([]stage, f.int())
@@ -61,7 +62,7 @@ func LoadPredictor(dir string) (*Predictor, error) {
 			p.stages[i].probes[j].offset = complex(f.float(), f.float())
 		}
 	}
-	return p, nil
+	return p
 }
 
 func (s *stage) readTrees(f *file) {

@@ -7,9 +7,9 @@ import (
 	"mien/solver/vec"
 )
 
-const networkChecksum = "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30"
+const dimensions = 128
 
-// A Network is the ResNet of 29 convolutions that embeds a face. It is a capture.Embedder.
+// A Network is the ResNet of 29 convolutions that embeds a face.
 type Network struct {
 	stem       convolution
 	blocks     []block
@@ -28,12 +28,9 @@ type workspace struct {
 	scratch              [2]vec.Matrix
 }
 
-// LoadNetwork reads the embedding network from a folder.
-func LoadNetwork(dir string) (*Network, error) {
-	f, err := open(dir, "dlib_face_recognition_resnet_model_v1.dat", networkChecksum)
-	if err != nil {
-		return nil, err
-	}
+// NewNetwork parses the embedding network.
+func NewNetwork(model []byte) *Network {
+	f := &file{model}
 	n := &Network{stem: f.convolution(7, 2)}
 	n.workspaces.New = func() any { return new(workspace) }
 	for level, blocks := range []int{3, 4, 3, 3, 1} {
@@ -45,16 +42,14 @@ func LoadNetwork(dir string) (*Network, error) {
 			n.blocks = append(n.blocks, block{f.convolution(3, stride), f.convolution(3, 1), stride})
 		}
 	}
-	weights, outputs := f.layer(fullyConnected), len(capture.Embedding{})
+	weights, outputs := f.layer(fullyConnected), dimensions
 	n.projection = vec.NewFactor(vec.Matrix{Rows: len(weights) / outputs, Cols: outputs, Data: weights})
-	return n, nil
+	return n
 }
 
-// Fingerprint names the weights.
-func (n *Network) Fingerprint() string { return networkChecksum[:16] }
-
 // Embed returns the network's output for a face, as dlib computes it.
-func (n *Network) Embed(crop capture.Crop) (embedding capture.Embedding) {
+func (n *Network) Embed(crop capture.Crop) capture.Embedding {
+	embedding := make(capture.Embedding, dimensions)
 	w := n.workspaces.Get().(*workspace)
 	defer n.workspaces.Put(w)
 
@@ -66,9 +61,9 @@ func (n *Network) Embed(crop capture.Crop) (embedding capture.Embedding) {
 	}
 	pixels := w.current.Rows
 	for i := range pixels {
-		vec.MulAdd(vec.RowVector(embedding[:]), w.current.Slice(i, i+1), n.projection)
+		vec.MulAdd(vec.RowVector(embedding), w.current.Slice(i, i+1), n.projection)
 	}
-	vec.Scale(embedding[:], 1/float32(pixels))
+	vec.Scale(embedding, 1/float32(pixels))
 	return embedding
 }
 

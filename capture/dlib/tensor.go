@@ -30,9 +30,9 @@ func (t *tensor) at(x, y int) []float32 { return t.Row(y*t.side + x) }
 
 // load centres a crop's colours as they were in the network's training.
 func (t *tensor) load(crop capture.Crop) {
-	t.reset(capture.CropSize, 3)
+	t.reset(capture.Inner.Dx(), 3)
 	for i := range t.Rows {
-		from, to := crop.Pix[4*i:][:3], t.Data[3*i:][:3]
+		from, to := crop.Pix[crop.PixOffset(capture.Inner.Min.X+i%t.side, capture.Inner.Min.Y+i/t.side):][:3], t.Data[3*i:][:3]
 		to[0] = (float32(from[0]) - 122.782) / 256
 		to[1] = (float32(from[1]) - 117.001) / 256
 		to[2] = (float32(from[2]) - 104.298) / 256

@@ -20,7 +20,7 @@ func (f *filter) unlit(frame *capture.Frame, scene *thumbnail, face *capture.Fac
 	const longestGap, dimmed = 250 * time.Millisecond, 0.6
 	now, before := scene.brightness(), f.lit.brightness()
 	if face != nil {
-		at, size := face.Landmarks.Centre(), frame.Image.Rect.Size()
+		at, size := face.Centre(), frame.Image.Rect.Size()
 		now, before = scene.around(at, size), f.lit.around(at, size)
 	}
 	if now < dimmed*before && frame.Time.Sub(f.litAt) < longestGap {

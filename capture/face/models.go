@@ -1,40 +1,70 @@
 package face
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
-
-	"golang.org/x/sync/errgroup"
 
 	"mien/capture"
+	"mien/capture/bundle"
 	"mien/capture/dlib"
+	"mien/capture/violajones"
+	"mien/capture/yunet"
 )
 
-// Models are the pretrained files, loaded.
+// Models are the pretrained files, loaded. This is the one place that knows which ones run.
 type Models struct {
-	Embedder  capture.Embedder
-	dir       string
-	predictor *dlib.Predictor
+	Recogniser capture.Recogniser
+	// Fallback is true for Viola-Jones and dlib.
+	Fallback    bool
+	newDetector func() (capture.Detector, error)
 }
 
-// Installed loads the models at ../share/mien from the running program.
-func Installed() (*Models, error) {
-	program, err := os.Executable()
+// Installed loads the models beside the running program. Unless bundleFile is empty, it names another recogniser.
+func Installed(bundleFile string) (_ *Models, err error) {
+	var own *bundle.Bundle
+	if bundleFile != "" {
+		if own, err = bundle.Load(bundleFile); err != nil {
+			return nil, err
+		}
+	}
+	return Load(bundle.Installed(), own)
+}
+
+// Load loads the models in a folder. Unless own is nil, it takes the place of their recogniser.
+func Load(dir string, own *bundle.Bundle) (*Models, error) {
+	m, loadDetector := &Models{Fallback: bundle.HoldsFallback(dir)}, loadYuNet
+	if m.Fallback {
+		loadDetector = loadViolaJones
+	}
+	var err error
+	if m.newDetector, err = loadDetector(dir); err == nil {
+		m.Recogniser, err = newRecogniser(dir, cmp.Or(own, bundle.BuiltIn(dir)), m.newDetector)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the pretrained models cannot be used: %w", err)
+	}
+	return m, nil
+}
+
+func loadYuNet(dir string) (func() (capture.Detector, error), error) {
+	model, err := bundle.YuNet.Read(dir)
+	return func() (capture.Detector, error) { return yunet.New(model) }, err
+}
+
+func loadViolaJones(dir string) (func() (capture.Detector, error), error) {
+	model, err := bundle.DlibLandmarks.Read(dir)
 	if err != nil {
 		return nil, err
 	}
-	return Load(filepath.Join(program, "../../share/mien"))
+	predictor := dlib.NewPredictor(model)
+	return func() (capture.Detector, error) { return violajones.New(dir, predictor) }, nil
 }
 
-// Load loads the models in a folder.
-func Load(dir string) (*Models, error) {
-	m := &Models{dir: dir}
-	var loading errgroup.Group
-	loading.Go(func() (err error) { m.Embedder, err = dlib.LoadNetwork(dir); return err })
-	loading.Go(func() (err error) { m.predictor, err = dlib.LoadPredictor(dir); return err })
-	if err := loading.Wait(); err != nil {
-		return nil, fmt.Errorf("the pretrained models, which make fetches: %w", err)
+// NewTracker returns a tracker with a detector of its own.
+func (m *Models) NewTracker() (capture.Tracker, error) {
+	detector, err := m.newDetector()
+	if err != nil {
+		return nil, err
 	}
-	return m, nil
+	return &tracker{Detector: detector, cover: m.Recogniser.Bundle().Cover}, nil
 }

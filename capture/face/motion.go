@@ -6,6 +6,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"mien/capture"
+	"mien/capture/warp"
 )
 
 // A glimpse is a coarse grey picture around a face.
@@ -16,15 +17,15 @@ const (
 )
 
 // glimpse returns the face at pose with a border around it. The caller closes it.
-func (f *finder) glimpse(pose capture.Similarity, border int) gocv.Mat {
+func glimpse(picture *image.RGBA, pose capture.Similarity, border int) gocv.Mat {
 	size := image.Pt(glimpseSide+2*border, glimpseSide+2*border)
-	return warpGrey(size, f.view, pose.After(capture.Similarity{Turn: glimpseZoom, Shift: capture.CropCentre - glimpseZoom*middle(size)}))
+	return warp.Grey(size, picture, pose.After(capture.Centred(size, glimpseZoom, capture.CropCentre)))
 }
 
 // motion finds how far the face, last glimpsed at pose, has moved, and how
 // well it correlates there with what it was.
-func (f *finder) motion(last gocv.Mat, pose capture.Similarity) (shift capture.Point, correlation float64) {
-	around, fit, noMask := f.glimpse(pose, glimpseReach), gocv.NewMat(), gocv.NewMat()
+func motion(picture *image.RGBA, last gocv.Mat, pose capture.Similarity) (shift capture.Point, correlation float64) {
+	around, fit, noMask := glimpse(picture, pose, glimpseReach), gocv.NewMat(), gocv.NewMat()
 	defer around.Close()
 	defer fit.Close()
 	defer noMask.Close()
@@ -38,6 +39,6 @@ func (f *finder) motion(last gocv.Mat, pose capture.Similarity) (shift capture.P
 		before, after := fit.GetFloatAt(at.Y-dy, at.X-dx), fit.GetFloatAt(at.Y+dy, at.X+dx)
 		return float64((after - before) / max(2*(2*best-before-after), 1e-6))
 	}
-	moved := point(at) - glimpseReach*(1+1i) + complex(fraction(1, 0), fraction(0, 1))
+	moved := capture.PointOf(at) - glimpseReach*(1+1i) + complex(fraction(1, 0), fraction(0, 1))
 	return pose.Turn * glimpseZoom * moved, float64(best)
 }

@@ -1,159 +1,155 @@
-// Package face finds the subject's face with Viola-Jones, follows it from frame
-// to frame by its landmarks, and aligns it.
+// Package face loads the pretrained models, and follows every near face from frame to frame.
 package face
 
 import (
-	"errors"
-	"sync/atomic"
+	"cmp"
+	"image"
+	"math"
+	"math/cmplx"
+	"slices"
 	"time"
 
-	"gocv.io/x/gocv"
-
 	"mien/capture"
-	"mien/capture/dlib"
-	"mien/internal/support/opencv"
+	"mien/capture/bundle"
 )
 
 const (
-	// minContinuity is the least correlation of one face in successive frames.
-	// Below it there was a cut, a slip or something in the way.
-	minContinuity = 0.8
-	// Landmarks cost more than motion, so a face that keeps its looks gets new ones less often.
-	steadyContinuity = 0.96
-	refineEvery      = 90 * time.Millisecond
 	// maxGap is the longest time between frames that a track bridges.
-	maxGap = time.Second
-	// A track is checked this often, and ends when it has failed for this long.
-	checkEvery     = 200 * time.Millisecond
-	maxUnconfirmed = 1500 * time.Millisecond
-	// rivalEvery is how often a track gives way to a more prominent face.
-	rivalEvery = 600 * time.Millisecond
+	maxGap   = time.Second
+	maxFaces = 4
+	// A face is near if it is at least this prominent, against the most prominent one.
+	nearShare = 0.5
+	// minEyeDistance, in pixels, is the smallest face worth following.
+	minEyeDistance = 12
+	maxTilt        = math.Pi / 3
 )
 
-// lastTrack numbers tracks across trackers, so that no two share a number.
-var lastTrack atomic.Uint64
-
 type tracker struct {
-	cascades  *cascades
-	predictor *dlib.Predictor
-	lookout   lookout
-	filter    filter
+	capture.Detector
+	cover   bundle.Cover
+	lookout lookout
+	filter  filter
 
-	face                                  *capture.Face // in the last frame
-	glimpse                               gocv.Mat      // of that face
-	seen                                  time.Time     // that frame's time
-	refined, checked, confirmed, compared time.Time
-}
-
-// NewTracker returns a tracker with cascades of its own, since OpenCV's cannot be shared.
-func (m *Models) NewTracker() (capture.Tracker, error) {
-	cascades, err := loadCascades(m.dir)
-	if err != nil {
-		return nil, err
-	}
-	return &tracker{cascades: cascades, predictor: m.predictor, glimpse: gocv.NewMat()}, nil
+	tracks []*track  // the most prominent first
+	seen   time.Time // the last frame's time
 }
 
 // Close frees what OpenCV holds.
-func (t *tracker) Close() error { return errors.Join(t.cascades.Close(), t.glimpse.Close()) }
+func (t *tracker) Close() error {
+	t.Reset()
+	return t.Detector.Close()
+}
 
-// Reset ends the track.
-func (t *tracker) Reset() { t.face, t.lookout, t.filter = nil, lookout{}, filter{} }
+// Reset ends all tracks.
+func (t *tracker) Reset() {
+	t.keep(func(*track) bool { return false })
+	t.lookout, t.filter = lookout{}, filter{}
+}
 
-// Observe looks for the subject in the next frame.
+// Observe finds the faces in the next frame.
 func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
 	if frame.Still || frame.Time.Sub(t.seen) > maxGap {
 		t.Reset()
 	}
 	t.seen = frame.Time
 	scene := newThumbnail(&frame.Image)
-	unlit := t.filter.unlit(frame, &scene, t.face)
-	o := capture.Observation{Time: frame.Time, Still: frame.Still, Repeat: unlit || t.filter.repeats(frame)}
-	if !unlit && (!o.Repeat || t.face == nil) {
+	unlit := t.filter.unlit(frame, &scene, t.observation().Face)
+	repeat := unlit || t.filter.repeats(frame)
+	if frame.Still {
+		t.searchAll(frame)
+	} else if !unlit && (!repeat || len(t.tracks) == 0) {
 		t.advance(frame, &scene)
 	}
-	if o.Face, o.Brightness = t.face, t.filter.lit.brightness(); o.Face != nil {
-		o.Brightness = o.Face.Patch.Brightness()
+	o := t.observation()
+	if o.Time, o.Still, o.Repeat = frame.Time, frame.Still, repeat; o.Face == nil {
+		o.Brightness = t.filter.lit.brightness()
 	}
 	return o
 }
 
+func (t *tracker) observation() (o capture.Observation) {
+	for _, track := range t.tracks {
+		if o.Face == nil {
+			o.Face, o.Brightness = track.face, track.face.Brightness
+		} else {
+			o.Others = append(o.Others, track.face)
+		}
+	}
+	return o
+}
+
+// searchAll goes from level to level until one shows a face.
+func (t *tracker) searchAll(frame *capture.Frame) {
+	for level, sweeps := range t.Sweeps(frame.Image.Rect.Size()) {
+		for sweep := range sweeps {
+			t.search(frame, level, sweep)
+		}
+		if t.rank(); len(t.tracks) > 0 && t.tracks[0].face.Quality > 0 && !t.tracks[0].face.AtEdge {
+			return
+		}
+	}
+}
+
 func (t *tracker) advance(frame *capture.Frame, scene *thumbnail) {
-	f := &finder{t.cascades, t.predictor, &frame.Image, opencv.View(&frame.Image)}
-	defer f.view.Close()
-	if t.face != nil {
-		t.face = t.follow(f)
+	size, followed := frame.Image.Rect.Size(), len(t.tracks)
+	t.keep(func(track *track) bool {
+		return track.follow(t.Detector, frame) && plausible(track.face.Detection, size)
+	})
+	if len(t.tracks) < followed {
+		t.lookout = lookout{}
 	}
-	if t.face == nil {
-		t.face = t.find(f, t.lookout.plan(frame, scene))
+	if level, sweep, due := t.lookout.next(frame.Time, scene, t.Sweeps(size), len(t.tracks) > 0); due {
+		t.search(frame, level, sweep)
 	}
-	if t.face != nil {
-		_ = t.glimpse.Close()
-		t.lookout, t.glimpse = lookout{}, f.glimpse(t.face.Landmarks.Pose(), 0)
+	t.rank()
+}
+
+// search starts a track for each face that has none.
+func (t *tracker) search(frame *capture.Frame, level, sweep int) {
+	for _, found := range t.Search(&frame.Image, level, sweep) {
+		if slices.ContainsFunc(t.tracks, func(track *track) bool { return overlap(track.face.Detection, found) }) {
+			continue
+		}
+		if frame.Still {
+			found = t.Align(&frame.Image, found)
+		}
+		if plausible(found, frame.Image.Rect.Size()) {
+			t.tracks = append(t.tracks, newTrack(frame, found, t.cover))
+		}
 	}
 }
 
-// find starts a track. It sweeps on while the best face so far is off to one side, or in doubt.
-func (t *tracker) find(f *finder, plan []sweep) *capture.Face {
-	var subject estimate
-	toBeat := 0.0
-	for _, s := range plan {
-		if e, found := f.search(s, toBeat); found {
-			if subject, toBeat = e, f.standing(e); toBeat > 0.8*e.EyeDistance() {
-				break
-			}
+// rank keeps the near faces, and of two tracks that have met, the more prominent.
+func (t *tracker) rank() {
+	slices.SortStableFunc(t.tracks, func(a, b *track) int { return cmp.Compare(b.standing(), a.standing()) })
+	var kept []*track
+	t.keep(func(next *track) bool {
+		met := slices.ContainsFunc(kept, func(other *track) bool { return overlap(other.face.Detection, next.face.Detection) })
+		if met || len(kept) == maxFaces || len(kept) > 0 && next.face.Prominence < nearShare*kept[0].face.Prominence {
+			return false
 		}
-	}
-	if toBeat == 0 {
-		return nil
-	}
-	return t.start(f, subject)
+		kept = append(kept, next)
+		return true
+	})
 }
 
-func (t *tracker) start(f *finder, subject estimate) *capture.Face {
-	face := f.align(subject)
-	face.Track = lastTrack.Add(1)
-	t.refined, t.checked, t.confirmed, t.compared = t.seen, t.seen, t.seen, t.seen
-	return face
+// keep ends the other tracks.
+func (t *tracker) keep(kept func(*track) bool) {
+	t.tracks = slices.DeleteFunc(t.tracks, func(track *track) bool {
+		if kept(track) {
+			return false
+		}
+		_ = track.glimpse.Close()
+		return true
+	})
 }
 
-// follow finds the last frame's face in this one, or returns nil.
-func (t *tracker) follow(f *finder) *capture.Face {
-	shift, continuity := f.motion(t.glimpse, t.face.Landmarks.Pose())
-	if continuity < minContinuity {
-		return nil
-	}
-	now := estimate{t.face.Landmarks.Moved(capture.Similarity{Turn: 1, Shift: shift}), t.face.Doubt}
-	if t.seen.Sub(t.refined) >= refineEvery || continuity < steadyContinuity {
-		now, t.refined = f.correct(now.Landmarks), t.seen
-	}
-	if now.doubt > slightDoubt && t.seen.Sub(t.checked) >= checkEvery {
-		if settled, slipped := f.slip(now); slipped {
-			return t.start(f, settled)
-		}
-	}
-	if !f.plausible(now.Landmarks) || !t.stillAFace(f, now) {
-		return nil
-	}
-	if t.seen.Sub(t.compared) >= rivalEvery {
-		t.compared = t.seen
-		if rival, found := f.rival(now.Landmarks); found {
-			return t.start(f, rival)
-		}
-	}
-	face := f.align(now)
-	face.Track = t.face.Track
-	return face
+func overlap(a, b capture.Detection) bool {
+	return cmplx.Abs(a.Centre()-b.Centre()) < max(a.EyeDistance(), b.EyeDistance())
 }
 
-// stillAFace keeps a track from drifting onto the background. It bears for a
-// while with a head that is turned too far for the cascade.
-func (t *tracker) stillAFace(f *finder, e estimate) bool {
-	if t.seen.Sub(t.checked) >= checkEvery {
-		t.checked = t.seen
-		if e.doubt < slightDoubt || f.votes(&t.cascades.strict, e.Landmarks) > 0 {
-			t.confirmed = t.seen
-		}
-	}
-	return t.seen.Sub(t.confirmed) <= maxUnconfirmed
+// plausible reports whether a detection can be a face that is in the picture.
+func plausible(d capture.Detection, size image.Point) bool {
+	centre := image.Pt(int(real(d.Centre())), int(imag(d.Centre())))
+	return centre.In(image.Rectangle{Max: size}) && d.EyeDistance() >= minEyeDistance && math.Abs(cmplx.Phase(d.Pose.Turn)) < maxTilt
 }

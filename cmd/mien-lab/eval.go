@@ -21,7 +21,8 @@ type evalCommand struct {
 	JSON     bool     `name:"json" help:"Print JSON, one line for each system."`
 
 	modelFlag    `embed:""`
-	Alone        bool     `group:"Variants" help:"fused, embedding: judge each claim as if nobody else were enrolled."`
+	Alone        bool     `group:"Variants" help:"The daemon's rules: judge each claim as if nobody else were enrolled."`
+	Gallery      int      `group:"Variants" placeholder:"N" help:"The daemon's rules: identify among N people. Those past the first N are strangers, and simulated people fill what is short."`
 	Cohort       []string `group:"Variants" sep:"none" placeholder:"DIR" help:"gmm-zt, gmm-jfa: folders of other people for ZT-norm (default: people drawn from the JFA model)."`
 	Problem      []string `group:"Variants" default:"B" enum:"A,B" help:"sparse: A, or B with its error term."`
 	Supervectors []string `group:"Variants" default:"mean-shifted" enum:"mean,mean-shifted" help:"sparse: mean or mean-shifted."`
@@ -37,6 +38,8 @@ func (c *evalCommand) Validate() error {
 	switch {
 	case len(c.Eigenfaces) == 0 || slices.Min(c.Eigenfaces) < 1 || slices.Max(c.Eigenfaces) > 500:
 		return errors.New("--eigenfaces must be from 1 to 500")
+	case c.Gallery < 0 || c.Gallery > 1e6:
+		return errors.New("--gallery must be from 1 to 1000000")
 	case c.Scores != "" && len(c.systems()) > 1:
 		return errors.New("--scores takes one system at a time")
 	case c.DET != "" && !slices.Contains([]string{".png", ".svg", ".pdf"}, strings.ToLower(filepath.Ext(c.DET))):
@@ -46,7 +49,7 @@ func (c *evalCommand) Validate() error {
 }
 
 func (c *evalCommand) systems() []lab.Options {
-	systems := []lab.Options{{Alone: c.Alone, Cohort: c.Cohort}}
+	systems := []lab.Options{{Alone: c.Alone, Gallery: c.Gallery, Cohort: c.Cohort}}
 	systems = vary(systems, c.System, func(o *lab.Options, v string) { o.System = v })
 	systems = vary(systems, c.Ratio, func(o *lab.Options, v string) { o.Ratio = v })
 	systems = vary(systems, c.Supervectors, func(o *lab.Options, v string) { o.Supervectors = v })
@@ -74,6 +77,9 @@ func (c *evalCommand) Run(l *lab.Lab) error {
 	protocol, err := lab.ReadProtocol(c.Protocol)
 	if err = errors.Join(err, c.apply(l)); err != nil {
 		return err
+	}
+	if c.Gallery > 0 {
+		protocol.Enrolments = protocol.Enrolments[:min(len(protocol.Enrolments), c.Gallery)]
 	}
 	evaluations, err := l.Evaluate(protocol, c.systems()...)
 	if err != nil {

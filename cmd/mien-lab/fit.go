@@ -2,28 +2,77 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"path/filepath"
 
+	"mien/capture/bundle"
+	"mien/capture/face"
 	"mien/internal/lab"
 )
 
 type fitCommand struct {
-	Protocol string   `arg:"" help:"A protocol with many people, which is never used for evaluation."`
-	Studios  []string `arg:"" name:"studio" help:"Folders of people, each recorded in one room."`
+	Data []string `arg:"" name:"protocol-or-studio" help:"Protocols with many people, which are never used for evaluation, and folders of people who were recorded in one room each. The first protocol enrols several pictures of each person."`
+
+	Network   string  `group:"Another recogniser" type:"existingfile" placeholder:"FILE" help:"An ONNX network that maps an aligned face to an embedding."`
+	Size      int     `group:"Another recogniser" default:"112" help:"The side of its input, in pixels."`
+	BGR       bool    `group:"Another recogniser" name:"bgr" help:"It takes blue first, not red."`
+	Mean      float32 `group:"Another recogniser" default:"127.5" help:"What is subtracted from each level of 0 to 255."`
+	Deviation float32 `group:"Another recogniser" default:"127.5" help:"What that is divided by."`
 }
 
 func (*fitCommand) Help() string {
-	return "It prints the calibration, which is built in from realtime/calibration.json."
+	return "It prints a recogniser's bundle. The config's key recogniser names such a file, and the built-in ones are in capture/bundle."
 }
 
-func (c *fitCommand) Run(l *lab.Lab) error {
-	protocol, err := lab.ReadProtocol(c.Protocol)
+func (c *fitCommand) Validate() error {
+	if c.Size < 32 || c.Size > 512 || c.Deviation <= 0 {
+		return errors.New("--size must be from 32 to 512, and --deviation above 0")
+	}
+	return nil
+}
+
+func (c *fitCommand) Run() error {
+	protocols, studios, err := c.read()
 	if err != nil {
 		return err
 	}
-	calibration, err := l.Fit(protocol, c.Studios)
+	described, err := c.describe()
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(os.Stdout).Encode(calibration)
+	models, err := face.Load(bundle.Installed(), described)
+	if err == nil {
+		err = labOn(models).Fit(protocols, studios)
+	}
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(described)
+}
+
+func (c *fitCommand) read() (protocols []*lab.Protocol, studios []string, err error) {
+	for _, path := range c.Data {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			studios = append(studios, path)
+		} else if protocol, err := lab.ReadProtocol(path); err == nil {
+			protocols = append(protocols, protocol)
+		} else {
+			return nil, nil, err
+		}
+	}
+	if protocols == nil || studios == nil {
+		err = errors.New("name at least one protocol and one folder of people")
+	}
+	return protocols, studios, err
+}
+
+// describe returns the bundle to fill.
+func (c *fitCommand) describe() (*bundle.Bundle, error) {
+	if c.Network == "" {
+		return new(*bundle.BuiltIn(bundle.Installed())), nil
+	}
+	file, err := bundle.FileAt(c.Network)
+	input := bundle.Input{Width: c.Size, Height: c.Size, BGR: c.BGR, Mean: c.Mean, Deviation: c.Deviation}
+	return &bundle.Bundle{Format: bundle.Format, Name: filepath.Base(c.Network), Network: bundle.Network{File: file, Input: input}}, err
 }

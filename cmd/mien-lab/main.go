@@ -22,6 +22,7 @@ import (
 )
 
 type commandLine struct {
+	Recogniser string `type:"existingfile" placeholder:"FILE" help:"Use the recogniser of this bundle, which fit has made."`
 	cli.Flags
 
 	Train  trainCommand  `cmd:"" help:"Build a background model from folders of people."`
@@ -41,16 +42,20 @@ func main() {
 	}
 }
 
-func newLab() (*lab.Lab, error) {
-	models, err := face.Installed()
+func newLab(line *commandLine) (*lab.Lab, error) {
+	models, err := face.Installed(line.Recogniser)
 	if err != nil {
 		return nil, err
 	}
+	return labOn(models), nil
+}
+
+func labOn(models *face.Models) *lab.Lab {
 	return &lab.Lab{
 		Vision:   capture.NewVision(models.NewTracker, camera.OpenFile),
-		Models:   enroll.Models{Embedder: models.Embedder, Background: background.Default()},
+		Models:   enroll.Models{Recogniser: models.Recogniser, Background: background.Default()},
 		Progress: progress,
-	}, nil
+	}
 }
 
 type modelFlag struct {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mien/api"
+	"mien/capture/bundle"
 )
 
 type statusCommand struct{}
@@ -20,6 +21,11 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 	return out.print(s, func(w io.Writer) {
 		fmt.Fprintf(w, "version\t%s\n", s.Version)
 		fmt.Fprintf(w, "method\t%s, false accepts at most %g an attempt\n", s.Method, s.FalseAcceptRate)
+		fmt.Fprintf(w, "recogniser\t%s\n", s.Recogniser)
+		if s.Fallback {
+			fmt.Fprintf(w, "note\tthese are the fallback models. %s\n", bundle.FallbackAdvice)
+		}
+		fmt.Fprintf(w, "identifying\t%s\n", describeGallery(s))
 		fmt.Fprintf(w, "background\t%s (%s)\n", cmp.Or(s.BackgroundFile, "built in"), s.Background)
 		fmt.Fprintf(w, "people\t%d\n", s.People)
 		if s.Rebuilding > 0 {
@@ -48,6 +54,14 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 			fmt.Fprintf(w, "FAULT\t%s\n", fault)
 		}
 	})
+}
+
+func describeGallery(s api.Status) string {
+	line := fmt.Sprintf("works well among up to %d people who are enrolled from several pictures", s.LargestGallery)
+	if s.People > s.LargestGallery {
+		line += "; there are more, so let badges name them, or raise false_accept_rate"
+	}
+	return line
 }
 
 func describeFleet(f *api.FleetStatus) string {

@@ -26,12 +26,12 @@ import (
 type parts struct{ server.Services }
 
 func assemble(ctx context.Context, f *flags) (*parts, error) {
-	models, err := face.Installed()
+	bus := new(events.Bus)
+	live, err := settings.Open(f.Config, f.override, bus)
 	if err != nil {
 		return nil, err
 	}
-	bus := new(events.Bus)
-	live, err := settings.Open(f.Config, f.override, bus)
+	models, err := face.Installed(live.Config().Recogniser)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	vision := capture.NewVision(models.NewTracker, camera.OpenFile)
 	pool := cameras.NewPool(state, cameras.Drivers{Vision: vision, Open: camera.Open, EncodeJPEG: camera.EncodeJPEG})
 	d, err := daemon.New(daemon.Setup{
-		Settings: live, Events: bus, Cameras: pool, KeyFile: keyFile, Vision: vision, Embedder: models.Embedder, Liveness: liveness.New,
+		Settings: live, Events: bus, Cameras: pool, KeyFile: keyFile, Vision: vision, Recogniser: models.Recogniser, Liveness: liveness.New,
 	})
 	if err != nil {
 		return nil, err
@@ -47,15 +47,20 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	peers := fleet.New(live, bus, d.Gallery)
 	d.Revocations = fleet.Gate{Fleet: peers}
 	logins := login.Open(state, d.Gallery)
-	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == ""}
+	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == "", Fallback: models.Fallback}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
 		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus},
-		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Embedder: models.Embedder},
+		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser},
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),
 	}}
-	return p, logins.WatchAccounts(ctx, p.reportLogins)
+	// This also migrates old rights, which has to come before any record is rebuilt.
+	if err := logins.WatchAccounts(ctx, p.reportLogins); err != nil {
+		return nil, err
+	}
+	d.CatchUp(ctx)
+	return p, nil
 }
 
 func (p *parts) reportLogins(fault error) { p.Events.SetFault("logins", fault) }

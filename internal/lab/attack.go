@@ -105,7 +105,7 @@ func (l *Lab) victim(path string) (photo *spoof.Photo, profile *enroll.Profile, 
 		frame.Still = true
 		o := tracker.Observe(frame)
 		if collector.Observe(o); o.Face != nil {
-			photo = spoof.NewPhoto(&frame.Image, o.Face.Landmarks)
+			photo = spoof.NewPhoto(&frame.Image, o.Face.Pose)
 		}
 		return nil
 	})
@@ -120,7 +120,7 @@ func (l *Lab) victim(path string) (photo *spoof.Photo, profile *enroll.Profile, 
 func (l *Lab) Attempt(source capture.Source, claim *enroll.Profile, check liveness.Check, prompt func(api.Prompt)) (realtime.Outcome, error) {
 	c := config.Default()
 	attempt := realtime.NewAttempt(realtime.Terms{
-		Policy: realtime.PolicyOf(c), Models: l.Models, Question: realtime.Claim(claim), Liveness: check, Timeout: c.Timeout.Duration, Prompt: prompt,
+		Policy: realtime.PolicyOf(c, l.Models.Recogniser), Models: l.Models, Question: realtime.Claim(claim), Liveness: func() liveness.Check { return check }, Timeout: c.Timeout.Duration, Prompt: prompt,
 	})
 	var began *time.Time
 	err := l.Vision.Watch(source, func(o capture.Observation) bool {

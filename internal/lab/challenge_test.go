@@ -25,7 +25,7 @@ var newLab = sync.OnceValue(func() *lab.Lab {
 	models := fixture.Must(face.Load(fixture.Models()))
 	return &lab.Lab{
 		Vision:   capture.NewVision(models.NewTracker, camera.OpenFile),
-		Models:   enroll.Models{Embedder: models.Embedder, Background: background.Default()},
+		Models:   enroll.Models{Recogniser: models.Recogniser, Background: background.Default()},
 		Progress: func(string, int) func() { return func() {} },
 	}
 })

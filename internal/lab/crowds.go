@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"mien/capture"
+	"mien/capture/bundle"
 	"mien/enroll"
-	"mien/realtime"
 )
 
 const (
@@ -41,12 +41,12 @@ func newCrowds(people []*enroll.Profile) (best crowds) {
 
 // regroup puts each person with the nearest mean, and sums the squared distances.
 func (c crowds) regroup(people []*enroll.Profile) (next crowds, scatter float64) {
-	means := c.means("")
+	means := c.means()
 	next = make(crowds, len(c))
 	for _, p := range people {
 		distances := make([]float64, len(means))
-		for i := range means {
-			distances[i] = 1 - 2*p.Embedding.Cosine(&means[i]) + means[i].Cosine(&means[i])
+		for i, mean := range means {
+			distances[i] = 1 - 2*p.Embedding.Cosine(mean) + capture.Embedding(mean).Cosine(mean)
 		}
 		nearest := slices.Index(distances, slices.Min(distances))
 		next[nearest], scatter = append(next[nearest], p), scatter+distances[nearest]
@@ -54,28 +54,26 @@ func (c crowds) regroup(people []*enroll.Profile) (next crowds, scatter float64)
 	return slices.DeleteFunc(next, func(crowd []*enroll.Profile) bool { return crowd == nil }), scatter
 }
 
-// means leaves one person out, who would otherwise seem crowded by themselves.
-func (c crowds) means(without string) (means realtime.Crowds) {
+// means leaves some people out, who would otherwise seem crowded by themselves.
+func (c crowds) means(without ...string) (means [][]float32) {
 	for _, crowd := range c {
-		others := slices.DeleteFunc(slices.Clone(crowd), func(p *enroll.Profile) bool { return p.Name == without })
+		others := slices.DeleteFunc(slices.Clone(crowd), func(p *enroll.Profile) bool { return slices.Contains(without, p.Name) })
 		var mean capture.Embedding
 		for _, p := range others {
-			mean.Add(1/float64(len(others)), &p.Embedding)
+			mean.Add(1/float64(len(others)), p.Embedding)
 		}
 		means = append(means, mean)
 	}
 	return means
 }
 
-// mark fills in the crowding of every trial on a sheet.
-func (c crowds) mark(s cueSheet) {
-	for i, m := range s.gallery {
-		crowding := c.means(m.Name).Around(&m.Embedding)
-		for _, probe := range s.probes {
-			if probe.trials != nil {
-				for look := range probe.trials[i].looks {
-					probe.trials[i].looks[look].Crowding = crowding
-				}
+// recount works out the crowding of each trial among the crowds' own people, as if they were not in them.
+func (c crowds) recount(s cueSheet) {
+	for _, probe := range s.probes {
+		for i, t := range probe.trials {
+			blind := bundle.Calibration{Crowds: c.means(probe.Person, s.gallery[i].Name)}
+			for look := range t.looks {
+				t.looks[look].Crowding = blind.Crowding(probe.embedding, s.gallery[i].Embedding)
 			}
 		}
 	}

@@ -2,7 +2,9 @@ package lab
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"mien/enroll"
 	"mien/internal/support/parallel"
 	"mien/realtime"
+	"mien/solver/vec"
 )
 
 // A member is an enrolled person.
@@ -29,7 +32,7 @@ type gallery []*member
 
 func (g gallery) roster() (roster enroll.Roster) {
 	for _, m := range g {
-		roster = append(roster, enroll.NewEntry(m.Name, m.record))
+		roster = append(roster, &m.Entry)
 	}
 	slices.SortFunc(roster, func(a, b *enroll.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return roster
@@ -43,9 +46,20 @@ func (g gallery) profiles() realtime.Profiles {
 	return func(name string) *enroll.Profile { return byName[name] }
 }
 
-func (g gallery) crops(i int) []capture.Crop {
-	crops, _ := g[i].record.Crops() // they were decoded once already
+func (l *Lab) crops(m *member) []capture.Crop {
+	crops, _ := m.record.Crops(l.Models.Recogniser) // they were decoded once already
 	return crops
+}
+
+// filled returns the gallery with as many simulated people as it takes to reach a size.
+func (l *Lab) filled(g gallery, size int) gallery {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for g = slices.Clone(g); len(g) < size; {
+		face := realtime.DrawStranger(&l.Models.Recogniser.Bundle().Calibration, rng)
+		entry := enroll.Entry{Name: fmt.Sprint("simulated ", len(g)), Samples: 1, Embedding: face}
+		g = append(g, &member{Profile: &enroll.Profile{Entry: entry, Embeddings: vec.RowVector(face), Coordinates: g[0].Coordinates.Slice(0, 0)}})
+	}
+	return g
 }
 
 // enrol takes the daemon's way, but for the check against other people's faces.
@@ -82,18 +96,22 @@ func (l *Lab) footage(clip *Clip) (seen footage, err error) {
 	return seen, err
 }
 
-// view shows footage to a viewer, and calls look at each of its looks.
-func (l *Lab) view(seen footage, policy realtime.Policy, look func(*realtime.Viewer)) *realtime.Viewer {
-	viewer := realtime.NewViewer(policy, l.Models)
-	for i := 0; i < len(seen) && !viewer.Exhausted(); i++ {
-		if viewer.Observe(seen[i]) {
-			look(viewer)
-		}
+// subject leaves out all but the most prominent face.
+func (f footage) subject() footage {
+	f = slices.Clone(f)
+	for i := range f {
+		f[i].Others = nil
 	}
-	if viewer.Finish() {
-		look(viewer)
+	return f
+}
+
+// view shows footage as an attempt would, and calls look at each look, with the number of faces.
+func (l *Lab) view(seen footage, policy realtime.Policy, look func(v *realtime.Viewer, faces int)) {
+	scene := realtime.NewScene(policy, l.Models)
+	for _, o := range seen {
+		scene.Observe(o, func(uint64) bool { return false }, func(_ uint64, v *realtime.Viewer) { look(v, scene.Faces()) })
 	}
-	return viewer
+	scene.Finish(func(v *realtime.Viewer) { look(v, scene.Faces()) })
 }
 
 // An Answer is what a system says about one probe.

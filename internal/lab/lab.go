@@ -19,7 +19,7 @@ type Lab struct {
 
 // Enrol turns collected faces into a record, which is stored nowhere.
 func (l *Lab) Enrol(name string, collector *enroll.Collector) (*enroll.Profile, *enroll.Record, error) {
-	samples, err := collector.Samples(l.Models.Embedder)
+	samples, err := collector.Samples(l.Models.Recogniser)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -31,7 +31,7 @@ func (l *Lab) likelihoodScorer(o Options, g gallery) (scorer, error) {
 	adapt := func(sessions []gmm.Centred) []float32 {
 		return gmm.Pool(parallel.Map(sessions, func(_ int, s gmm.Centred) gmm.Centred { return prepare(s) })).MAP()
 	}
-	offsets := parallel.Map(g, func(i int, _ *member) []float32 { return adapt(l.sessions(g.crops(i))) })
+	offsets := parallel.Map(g, func(_ int, m *member) []float32 { return adapt(l.sessions(l.crops(m))) })
 	if o.System == "gmm" {
 		return func(w *realtime.Window) (scores []float64) {
 			probe := model.UBM.Centre(w.Stats())

@@ -75,7 +75,7 @@ func (e *Evaluation) Report() Report {
 	if r.Genuine > 0 && r.Impostor > 0 {
 		r.ErrorRates = &ErrorRates{percent(t.EER()), percent(t.FRRAt(1e-3)), percent(t.FRRAt(1e-4)), percent(t.FRRAt(1e-5))}
 	}
-	if _, calibrated := e.policy(); calibrated {
+	if e.calibrated() {
 		r.Decisions = &Decisions{t.FalseAccepts(0), t.FalseRejects(0), percent(float64(t.FalseRejects(0)) / float64(max(r.Genuine, 1)))}
 	}
 	for _, answer := range e.answers {

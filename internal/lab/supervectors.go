@@ -15,8 +15,8 @@ import (
 // targetAtoms returns each member's supervectors.
 func (l *Lab) targetAtoms(g gallery, supervector func(offset []float32) []float32) []vec.Matrix {
 	model := l.Models.Background
-	return parallel.Map(g, func(i int, _ *member) (atoms vec.Matrix) {
-		for _, stats := range enroll.Segments(model.UBM, g.crops(i)) {
+	return parallel.Map(g, func(_ int, m *member) (atoms vec.Matrix) {
+		for _, stats := range enroll.Segments(model.UBM, l.crops(m)) {
 			atoms.Append(supervector(model.Offset(stats)))
 		}
 		return atoms

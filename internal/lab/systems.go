@@ -5,18 +5,21 @@ import (
 	"math"
 	"slices"
 
+	"mien/capture/bundle"
 	"mien/config"
 	"mien/realtime"
 )
 
 // Systems are the names that Options.System takes.
-const Systems = "fused,classic,embedding,gmm,gmm-zt,gmm-jfa,gmm-svm,sparse,mmv,msc,hmm"
+const Systems = "fused,classic,cosine,embedding,embedding-l1,gmm,gmm-zt,gmm-jfa,gmm-svm,sparse,mmv,msc,hmm"
 
 // Options choose a system. Each has a meaning for some systems only.
 type Options struct {
 	System string
 	// Alone judges each claim as if nobody else were enrolled.
 	Alone bool
+	// Gallery is how many people to identify among, if simulated ones are to be added.
+	Gallery int
 	// Cohort holds the folders of people for ZT-norm. Without any, they are drawn from the JFA model.
 	Cohort []string
 	// The variants of sparse.
@@ -38,17 +41,12 @@ func (o Options) String() string {
 	return o.System
 }
 
-// policy returns the daemon's policy for a system that has a threshold.
-func (o Options) policy() (policy realtime.Policy, calibrated bool) {
-	rule, calibrated := map[string]realtime.Rule{
-		"fused": realtime.Shipped.Fused, "classic": realtime.Shipped.Classic, "embedding": realtime.Shipped.EmbeddingAlone,
-	}[o.System]
-	return realtime.Policy{Rule: rule, Rate: config.Default().FalseAcceptRate}, calibrated
-}
+// calibrated reports whether the system is one of the daemon's rules, and so has a threshold.
+func (o Options) calibrated() bool { return slices.Contains(bundle.RuleNames, o.System) }
 
 func (l *Lab) system(o Options, g gallery) (system, error) {
-	if policy, calibrated := o.policy(); calibrated {
-		return l.daemonSystem(policy, o.Alone, g), nil
+	if o.calibrated() {
+		return l.daemonSystem(o, g), nil
 	}
 	var scores scorer
 	var err error
@@ -68,20 +66,22 @@ func (l *Lab) system(o Options, g gallery) (system, error) {
 }
 
 // daemonSystem keeps each claim's best look, and the first look that identifies.
-func (l *Lab) daemonSystem(policy realtime.Policy, alone bool, g gallery) system {
-	roster, profiles := g.roster(), g.profiles()
+func (l *Lab) daemonSystem(o Options, g gallery) system {
+	c, everybody := config.Default(), l.filled(g, o.Gallery)
+	c.Method = config.Method(o.System)
+	policy, roster, profiles := realtime.PolicyOf(c, l.Models.Recogniser), everybody.roster(), everybody.profiles()
 	return func(probe footage) (a Answer) {
-		identifier := realtime.NewJudge(policy, l.Models.Background, roster)
+		identifier := realtime.NewJudge(policy, l.Models, roster)
 		verifier := identifier
-		if alone {
-			verifier = realtime.NewJudge(policy, l.Models.Background, nil)
+		if o.Alone {
+			verifier = realtime.NewJudge(policy, l.Models, nil)
 		}
-		l.view(probe, policy, func(v *realtime.Viewer) {
+		l.view(probe, policy, func(v *realtime.Viewer, faces int) {
 			if a.Scores == nil {
 				a.Scores = slices.Repeat([]float64{math.Inf(-1)}, len(g))
 			}
-			identifier.Look(v)
-			verifier.Look(v)
+			identifier.Look(v, faces)
+			verifier.Look(v, faces)
 			for i, m := range g {
 				a.Scores[i] = max(a.Scores[i], verifier.Verify(m.Profile).Margin)
 			}
@@ -101,11 +101,11 @@ type scorer func(*realtime.Window) []float64
 // paperSystem scores the last window once, and always names the best.
 func (l *Lab) paperSystem(scores scorer, g gallery) system {
 	return func(probe footage) Answer {
-		viewer := l.view(probe, realtime.Policy{}, func(*realtime.Viewer) {})
-		if viewer.Looks() == 0 || viewer.Window().Len() == 0 {
+		var last *realtime.Window
+		if l.view(probe.subject(), realtime.Policy{}, func(v *realtime.Viewer, _ int) { last = v.Window() }); last == nil {
 			return Answer{}
 		}
-		a := Answer{Scores: scores(viewer.Window())}
+		a := Answer{Scores: scores(last)}
 		if best := slices.Max(a.Scores); best > slices.Min(a.Scores) || len(g) == 1 {
 			a.Named = g[slices.Index(a.Scores, best)].Name
 		}

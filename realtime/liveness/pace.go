@@ -15,9 +15,9 @@ type pace struct {
 }
 
 func (p *pace) observe(o capture.Observation) {
-	eyes := o.Face.Landmarks.BetweenEyes()
+	eyes := o.Face.Pose.Apply(capture.CropEyes)
 	if p.eyes != 0 {
-		p.now = cmplx.Abs(eyes-p.eyes) / o.Face.Landmarks.EyeDistance() / o.Time.Sub(p.seen).Seconds()
+		p.now = cmplx.Abs(eyes-p.eyes) / o.Face.EyeDistance() / o.Time.Sub(p.seen).Seconds()
 	}
 	p.eyes, p.seen = eyes, o.Time
 }

@@ -77,7 +77,7 @@ func (p *Passive) restart(o capture.Observation) {
 func (p *Passive) renew(frame *texture, o capture.Observation) {
 	p.reference, p.since = &reference{texture: frame}, o.Time
 	p.history, p.rigid = []*texture{frame}, []*texture{frame}
-	p.turn, p.pace.atReference = turnSign{from: o.Face.Landmarks}, p.pace.now
+	p.turn, p.pace.atReference = turnSign{from: o.Face.Detection}, p.pace.now
 }
 
 func (p *Passive) distrust(now time.Time, span time.Duration) {
@@ -93,7 +93,7 @@ func (p *Passive) weigh(o capture.Observation) {
 	c.warp.rigid().apply(rigid, frame, c.texture)
 	p.rigid = append(p.rigid, rigid)
 	s := stretch{c, p.history, p.rigid, p.drift(c), float32(max(p.pace.now, p.pace.atReference))}
-	turning, turned := p.turn.observe(s, o.Face.Landmarks)
+	turning, turned := p.turn.observe(s, o.Face.Detection)
 	age := o.Time.Sub(p.since)
 	stale := age >= referenceAge && !turning || age >= 2*referenceAge
 	switch {

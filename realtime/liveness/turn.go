@@ -9,7 +9,7 @@ import (
 
 // A turnSign follows the nose's parallax from one reference on.
 type turnSign struct {
-	from    capture.Landmarks // at the reference
+	from    capture.Detection // at the reference
 	last    complex128        // the parallax
 	longest float64           // its largest step
 	broken  bool
@@ -18,7 +18,7 @@ type turnSign struct {
 
 // observe reports whether the head may be turning, and whether it surely has:
 // the nose has moved a good way against the face, by small steps and in one piece.
-func (t *turnSign) observe(s stretch, now capture.Landmarks) (turning, turned bool) {
+func (t *turnSign) observe(s stretch, now capture.Detection) (turning, turned bool) {
 	parallax := s.warp.parallax()
 	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
 	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
@@ -27,9 +27,9 @@ func (t *turnSign) observe(s stretch, now capture.Landmarks) (turning, turned bo
 	t.broken = t.broken || s.fit() < 0.75 || smear > leeway || s.intrusion(skin) > 20*leeway
 	// A head turns about its neck, so its eyes travel a little way too. Those
 	// of a photo stay put while something drags its nose along, or fly about and smear.
-	travel := (now.BetweenEyes() - t.from.BetweenEyes()) / complex(now.EyeDistance(), 0)
+	travel := (now.Pose.Apply(capture.CropEyes) - t.from.Pose.Apply(capture.CropEyes)) / complex(now.EyeDistance(), 0)
 	further := func(yaw, way float64) bool {
-		return (now.Yaw()-t.from.Yaw())*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= max(way, 0.07*across)
+		return (now.Yaw-t.from.Yaw)/150*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= max(way, 0.07*across)
 	}
 	// A waved photo smears the nose. The less it is smeared, the less the landmarks' noisy yaw counts.
 	shakes := across >= 1 && (further(0.05, 0.04) && smear < 0.65*leeway || further(0.035, 0.2) && smear < 0.4)

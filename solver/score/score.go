@@ -80,7 +80,10 @@ func (n Norm) Apply(score float64) float64 { return (score - n.mean) / n.deviati
 
 // A Tail models the highest impostor scores as those of a normal distribution,
 // and so reaches rates that are too low to count.
-type Tail struct{ Centre, Spread float64 }
+type Tail struct {
+	Centre float64 `json:"centre"`
+	Spread float64 `json:"spread"`
+}
 
 // Tail fits the top half per cent of the impostors' scores, and at least 50 of them.
 func (t Trials) Tail() Tail {

@@ -10,12 +10,13 @@ import (
 
 	"mien/api"
 	"mien/enroll"
+	"mien/realtime"
 )
 
 func (b *Bench) crowd(people int) (state string, err error) { return b.crowdOf(b.Other, people) }
 
 // crowdOf returns a state folder of synthetic people. Each has one face's crops
-// and templates, and embeddings scattered around its own.
+// and templates, and a drawn embedding.
 func (b *Bench) crowdOf(footage string, people int) (state string, err error) {
 	if state, err = os.MkdirTemp(b.scratch, ""); err != nil {
 		return "", err
@@ -28,14 +29,11 @@ func (b *Bench) crowdOf(footage string, people int) (state string, err error) {
 	if err = errors.Join(err, os.MkdirAll(filepath.Join(state, enroll.PeopleDir), 0o700)); err != nil {
 		return "", err
 	}
-	centre, rng := record.Samples[0].Embedding, rand.New(rand.NewPCG(1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range people {
-		embedding := centre
-		for j := range embedding {
-			embedding[j] += 0.035 * float32(rng.NormFloat64())
-		}
+		embedding := realtime.DrawStranger(&b.Lab.Models.Recogniser.Bundle().Calibration, rng)
 		for j := range record.Samples {
-			record.Samples[j].Embedding = embedding.Unit()
+			record.Samples[j].Embedding = embedding
 		}
 		name := fmt.Sprint("synthetic", i)
 		sealed, err := vault.SealRecord(name, record)
@@ -53,16 +51,13 @@ func recordFile(state, name string) string {
 // chores are the times of what an administrator does.
 type chores struct{ firstStart, start, enroll, list, identify, reload, remove, megabytes float64 }
 
-// At the default, so large a gallery seldom names anybody, and the time would be the timeout.
-const laxConfig = "false_accept_rate = 1e-2"
-
 func (b *Bench) gallery() error {
 	var ten, hundred, large chores
 	if err := errors.Join(b.timeChores(10, &ten), b.timeChores(100, &hundred), b.timeChores(b.People, &large)); err != nil {
 		return err
 	}
 	among := fmt.Sprintf("%d synthetic people", b.People)
-	b.row("`mien identify` among "+among+", at `"+laxConfig+"`", ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.5x")
+	b.row("`mien identify` among "+among, ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.2x")
 	b.row("Start-up with "+among, ms(large.start), ms(large.firstStart)+" without an index; "+ms(ten.start)+" with 10", "2 s")
 	b.row("Peak memory with "+among, fmt.Sprintf("%.0f MB", large.megabytes), "", "500 MB")
 	b.row("`mien enroll --from` a picture, with "+among, ms(large.enroll), ms(ten.enroll)+" with 10", "")
@@ -78,10 +73,10 @@ func (b *Bench) timeChores(people int, c *chores) error {
 		return err
 	}
 	defer os.RemoveAll(state)
-	if err = b.withOwner(state, laxConfig, func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
+	if err = b.withOwner(state, "", func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
 		return err
 	}
-	return b.withDaemon(state, laxConfig, func(d *daemon) error {
+	return b.withDaemon(state, "", func(d *daemon) error {
 		var failures [3]error
 		c.start = d.startup
 		c.identify, failures[0] = d.typical("identify", "--liveness", "passive")

@@ -19,13 +19,13 @@ type Photo struct{ print *image.RGBA }
 
 type colour [3]float32
 
-// NewPhoto prints the face that has the given landmarks.
-func NewPhoto(picture *image.RGBA, landmarks capture.Landmarks) *Photo {
+// NewPhoto prints the face that is at a pose.
+func NewPhoto(picture *image.RGBA, pose capture.Similarity) *Photo {
 	paper := image.NewRGBA(image.Rect(0, 0, 2*photoHalfWidth*photoPixels, 2*photoHalfHeight*photoPixels))
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	zoom := complex(photoPixels/capture.CropLandmarks.EyeDistance(), 0)
+	zoom := complex(photoPixels/capture.CropEyeDistance, 0)
 	fromCrop := capture.Similarity{Turn: zoom, Shift: photoPixels*complex(photoHalfWidth, photoHalfHeight) - zoom*capture.CropCentre}
-	draw.CatmullRom.Transform(paper, fromCrop.After(landmarks.Pose().Inverse()).Affine(), picture, picture.Rect, draw.Src, nil)
+	draw.CatmullRom.Transform(paper, fromCrop.After(pose.Inverse()).Affine(), picture, picture.Rect, draw.Src, nil)
 	return &Photo{paper}
 }
 

@@ -12,6 +12,7 @@ import (
 	"mien/enroll/background"
 	"mien/internal/service/cameras"
 	"mien/realtime"
+	"mien/realtime/liveness"
 )
 
 // Attempt verifies the request's name, or identifies if it has none. An error
@@ -84,14 +85,14 @@ func (v *Verification) obstacle(level api.Liveness) api.Reason {
 func (v *Verification) start(c config.Config, request api.AttemptRequest) (err error) {
 	d, model := v.daemon, v.daemon.Background().Model
 	terms := realtime.Terms{
-		Policy: realtime.PolicyOf(c), Models: enroll.Models{Embedder: d.setup.Embedder, Background: model},
+		Policy: realtime.PolicyOf(c, d.setup.Recogniser), Models: enroll.Models{Recogniser: d.setup.Recogniser, Background: model},
 		Roster: d.Gallery.Roster(), Timeout: c.Timeout.Duration, Prompt: v.footage.prompt, Unasked: v.footage.Unasked,
 	}
 	if terms.Question, err = d.question(model, v.claim, v.footage.Faces); err != nil {
 		return err
 	}
 	if !request.SkipLiveness {
-		terms.Liveness = d.setup.Liveness(request.Liveness)
+		terms.Liveness = func() liveness.Check { return d.setup.Liveness(request.Liveness) }
 	}
 	v.attempt, v.held = realtime.NewAttempt(terms), append(v.held, v.footage.occupy())
 	return nil
@@ -138,7 +139,7 @@ func (v *Verification) End(cause error) (api.Verdict, error) {
 // confirm grants only what still stands, now that the face has matched.
 func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
 	verdict, matched := api.NewVerdict(outcome.Reason, v.claim), outcome.Match.Profile
-	if outcome.Reason == api.Match {
+	if verdict.Detail = outcome.Advice; outcome.Reason == api.Match {
 		verdict.Person = matched.Name
 		if confirmed, err := v.daemon.Gallery.Confirm(*matched); err != nil {
 			verdict = refusal(v.claim, err)

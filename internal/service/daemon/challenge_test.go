@@ -26,7 +26,7 @@ func TestRealTurnsPassTheDefaultChallengeAndAWrongOneFails(t *testing.T) {
 	pool := cameras.NewPool(t.TempDir(), cameras.Drivers{Vision: vision, Open: func(config.Camera) (capture.Source, error) { return actor, nil }})
 	c := config.Default()
 	c.Cameras = []config.Camera{{Name: "front", Source: "rtsp://actor"}}
-	d := open(t, &daemon.Setup{Cameras: pool, Vision: vision, Embedder: models.Embedder, Liveness: liveness.New}, c)
+	d := open(t, &daemon.Setup{Cameras: pool, Vision: vision, Recogniser: models.Recogniser, Liveness: liveness.New}, c)
 	samples, _, err := d.Collect(t.Context(), daemon.Call{Uploads: []daemon.Upload{{Path: enrolment}}}, "")
 	fixture.Must(d.Gallery.Enroll(enroll.Enrolment{Name: "owner", Samples: fixture.Must(samples, err)}, d.Background().Model))
 

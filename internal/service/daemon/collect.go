@@ -27,7 +27,7 @@ func (d *Daemon) Collect(ctx context.Context, call Call, cameraName string) (sam
 		return !f.atCamera() || collector.Progress() < 1
 	})
 	if err == nil {
-		samples, err = collector.Samples(d.setup.Embedder)
+		samples, err = collector.Samples(d.setup.Recogniser)
 	}
 	return samples, f.camera.Name, err
 }

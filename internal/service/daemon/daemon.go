@@ -34,8 +34,8 @@ type Setup struct {
 	// KeyFile is empty for the one in the state folder.
 	KeyFile string
 
-	Vision   *capture.Vision
-	Embedder capture.Embedder
+	Vision     *capture.Vision
+	Recogniser capture.Recogniser
 	// Liveness returns a check for one attempt.
 	Liveness func(api.Liveness) liveness.Check
 }
@@ -75,6 +75,9 @@ type Daemon struct {
 	// users counts the attempts and enrolments at each camera, by name.
 	users sync.Map
 
+	rebuilding sync.Mutex // held for each record
+	// unbuilt holds the entries that cannot be rebuilt, until their files change.
+	unbuilt    sync.Map
 	reloading  sync.Mutex // held while files are read again
 	background atomic.Pointer[Background]
 	outdated   chan struct{} // wakes the rebuilder; never closed
@@ -114,7 +117,7 @@ func (d *Daemon) openState(dir string) (err error) {
 		return err
 	}
 	d.openLockout(dir)
-	d.Gallery, err = enroll.OpenGallery(dir, vault, d.setup.Embedder)
+	d.Gallery, err = enroll.OpenGallery(dir, vault, d.setup.Recogniser)
 	return err
 }
 

@@ -14,7 +14,7 @@ import (
 func TestADoorFeedsItsOneWatchToEachAttempt(t *testing.T) {
 	c := fixture.Must(config.Parse("", []byte("[[door]]\nname = 'front'\nallow = ['alice']")))
 	withRig(t, c, func(t *testing.T, r *rig) {
-		doors := &door.Doors{Settings: r.Settings, Events: r.Events, Cameras: &r.scene, Verifier: r.Daemon, Embedder: r.Embedder}
+		doors := &door.Doors{Settings: r.Settings, Events: r.Events, Cameras: &r.scene, Verifier: r.Daemon, Recogniser: r.Recogniser}
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		r.scene.Watchers.Store(0)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"log/slog"
 	"path/filepath"
 	"sync"
 
@@ -14,6 +13,7 @@ import (
 	"mien/enroll/background"
 	"mien/internal/support/parallel"
 	"mien/internal/support/watch"
+	"mien/realtime"
 )
 
 const backgroundName = "background.model"
@@ -34,7 +34,7 @@ func (d *Daemon) Background() *Background { return d.background.Load() }
 func (d *Daemon) Run(ctx context.Context) {
 	var rebuilder sync.WaitGroup
 	defer rebuilder.Wait()
-	rebuilder.Go(func() { d.rebuildTemplates(ctx) })
+	rebuilder.Go(func() { d.keepRebuilding(ctx) })
 	d.folders.Each(ctx, d.apply)
 }
 
@@ -95,32 +95,8 @@ func (d *Daemon) reloadBackground() {
 	} else {
 		defer d.setup.Events.Publish(api.Event{Kind: api.Reloaded, Text: cmp.Or(next.File, "the built-in background model")})
 	}
-	next.Dictionary() // drawn now, so that no attempt waits for it
+	// Both are drawn now, so that no attempt waits for them.
+	_, _ = next.Dictionary(), realtime.Strangers(d.setup.Recogniser.Bundle())
 	d.background.Store(next)
 	parallel.Wake(d.outdated)
-}
-
-// rebuildTemplates lets the records follow the model, one at a time.
-func (d *Daemon) rebuildTemplates(ctx context.Context) {
-	failed := map[*enroll.Entry]bool{} // not tried again until their files change
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-d.outdated:
-		}
-		model := d.Background().Model
-		for _, entry := range d.Gallery.Roster().Stale(model) {
-			if ctx.Err() != nil || d.Background().Model != model {
-				break
-			}
-			if failed[entry] {
-				continue
-			}
-			if err := d.Gallery.Rebuild(entry.Name, model); err != nil {
-				failed[entry] = true
-				slog.Warn("Rebuilt templates cannot be saved", "person", entry.Name, "error", err)
-			}
-		}
-	}
 }

@@ -38,7 +38,7 @@ func open(t *testing.T, setup *daemon.Setup, c config.Config) *daemon.Daemon {
 func withRig(t *testing.T, c config.Config, test func(*testing.T, *rig)) {
 	r := &rig{life: liveness.Alive}
 	r.Setup = daemon.Setup{
-		Cameras: &r.scene, Embedder: fixture.Embedder("tiles"),
+		Cameras: &r.scene, Recogniser: fixture.Recogniser("tiles"),
 		Liveness: func(api.Liveness) liveness.Check { return &fixture.Life{Ends: r.life} },
 	}
 	r.Daemon = open(t, &r.Setup, c)

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"mien/api"
-	"mien/capture/dlib"
+	"mien/capture/bundle"
 	"mien/config"
 )
 
@@ -72,19 +72,19 @@ func (r *Report) private(subject, path string, forbidden fs.FileMode, danger str
 
 // models checks the files that a daemon beside this program would load.
 func (r *Report) models() {
-	dir := sharedFiles()
-	_, err := dlib.LoadPredictor(dir)
-	if err == nil {
-		_, err = dlib.LoadNetwork(dir)
-	}
-	for _, cascade := range []string{"alt2", "default"} {
-		if err == nil {
-			_, err = os.Stat(filepath.Join(dir, "haarcascade_frontalface_"+cascade+".xml"))
-		}
-	}
-	if err != nil {
-		r.Fault("models", err.Error(), "Install mien again, or in a checkout run: make models")
+	dir := bundle.Installed()
+	if err := bundle.Check(dir); err != nil {
+		r.Fault("models", strings.ReplaceAll(err.Error(), "\n", "; "), "Install mien again, or in a checkout run: make models")
 	} else {
-		r.OK("models", dir)
+		r.Models(dir, bundle.HoldsFallback(dir))
+	}
+}
+
+// Models reports models that are whole.
+func (r *Report) Models(text string, fallback bool) {
+	if fallback {
+		r.Note("models", text+": the fallback ones, Viola-Jones and dlib", bundle.FallbackAdvice)
+	} else {
+		r.OK("models", text)
 	}
 }

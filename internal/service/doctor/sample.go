@@ -86,7 +86,7 @@ func (s *Sample) TryRotations(tracker capture.Tracker) {
 				continue
 			}
 			if o := tracker.Observe(&turned); o.Flaw() > capture.NoFace {
-				s.faces[degrees] += o.Face.Quality()
+				s.faces[degrees] += o.Face.Quality
 			}
 		}
 	}

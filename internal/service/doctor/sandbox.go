@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"mien/capture/bundle"
 	"mien/config"
 )
 
@@ -37,11 +38,5 @@ func (r *Report) Sandbox(c config.Config) {
 func dropIn(name string) string {
 	const folder = "/etc/systemd/system/mien.service.d"
 	return fmt.Sprintf("Run: sudo mkdir -p %s && sudo ln -s %s %[1]s && sudo systemctl daemon-reload && sudo systemctl restart mien",
-		folder, filepath.Join(sharedFiles(), name))
-}
-
-// sharedFiles is the folder of the models and the drop-ins.
-func sharedFiles() string {
-	program, _ := os.Executable()
-	return filepath.Join(program, "../../share/mien")
+		folder, filepath.Join(bundle.Installed(), name))
 }

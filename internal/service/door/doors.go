@@ -18,11 +18,11 @@ import (
 
 // Doors are safe for concurrent use, and do nothing until they Run.
 type Doors struct {
-	Settings *settings.Live
-	Events   *events.Bus
-	Cameras  daemon.Cameras
-	Verifier Verifier
-	Embedder capture.Embedder
+	Settings   *settings.Live
+	Events     *events.Bus
+	Cameras    daemon.Cameras
+	Verifier   Verifier
+	Recogniser capture.Recogniser
 
 	running sync.Map // of *door, by name
 }
@@ -52,7 +52,7 @@ func (ds *Doors) Run(ctx context.Context) {
 		}
 		for _, entry := range c.Doors {
 			if known[entry.Name] == nil {
-				known[entry.Name] = &visits{embedder: ds.Embedder}
+				known[entry.Name] = &visits{recogniser: ds.Recogniser}
 			}
 			camera, _ := c.Camera(entry.Camera) // the config has checked it
 			d := newDoor(ctx, ds, entry, known[entry.Name], b)

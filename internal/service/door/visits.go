@@ -16,9 +16,7 @@ const (
 	othersFor = 20 * time.Second
 	// longestFrame keeps the time that a camera was down from ending a visit.
 	longestFrame = 250 * time.Millisecond
-	// sameVisitor is the least cosine between two single frames of one visit.
-	sameVisitor = 0.93
-	maxFaces    = 8
+	maxFaces     = 8
 )
 
 // A visit is one face's stay at the door, however often its track breaks.
@@ -33,7 +31,7 @@ type visit struct {
 // visits knows who is at a door, and who has had their verdict. It forgets a
 // face when its visit ends.
 type visits struct {
-	embedder capture.Embedder
+	recogniser capture.Recogniser
 
 	all     []*visit
 	present *visit // nil while the face in view has not stepped up
@@ -68,17 +66,16 @@ func (v *visits) see(o capture.Observation) {
 func (v *visits) standing(o capture.Observation) bool {
 	if o.Flaw() != capture.Flawless {
 		v.spotSince = o.Time
-	} else if centre := o.Face.Landmarks.Centre(); cmplx.Abs(centre-v.spot) > o.Face.Landmarks.EyeDistance() {
+	} else if centre := o.Face.Centre(); cmplx.Abs(centre-v.spot) > o.Face.EyeDistance() {
 		v.spot, v.spotSince = centre, o.Time
 	}
 	return o.Time.Sub(v.spotSince) >= standFor
 }
 
 func (v *visits) visitOf(face *capture.Face) *visit {
-	seen := v.embedder.Embed(face.Crop)
-	seen = seen.Unit()
+	seen := v.recogniser.Embed(face.Crop)
 	i := slices.IndexFunc(v.all, func(visit *visit) bool {
-		return slices.ContainsFunc(visit.faces, func(known capture.Embedding) bool { return known.Cosine(&seen) >= sameVisitor })
+		return slices.ContainsFunc(visit.faces, func(known capture.Embedding) bool { return capture.SameVisitor.Holds(v.recogniser, known, seen) })
 	})
 	if i < 0 {
 		i, v.all = len(v.all), append(v.all, new(visit))

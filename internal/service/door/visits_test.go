@@ -31,7 +31,7 @@ func (d *doorstep) stands(person int, span time.Duration, step capture.Point) *v
 }
 
 func TestEachVisitGetsOneVerdict(t *testing.T) {
-	d := &doorstep{visits: visits{embedder: fixture.Embedder("")}, now: time.Unix(1, 0)}
+	d := &doorstep{visits: visits{recogniser: fixture.Recogniser("")}, now: time.Unix(1, 0)}
 	waits := func(what string, person int, want bool) {
 		t.Helper()
 		fixture.Equal(t, what, d.stands(person, time.Second, 0) != nil, want)

@@ -29,8 +29,11 @@ type merger struct {
 	clash string
 }
 
+// A samePerson reports whether two records are surely of one person.
+type samePerson func(a, b *enroll.Record) bool
+
 // merge loses no tombstone, and lets no record that one covers live.
-func merge(ours, theirs person) (m merger) {
+func merge(ours, theirs person, same samePerson) (m merger) {
 	m.Name, m.Revoked = ours.Name, map[string]int64{}
 	maps.Copy(m.Revoked, ours.Revoked)
 	maps.Copy(m.Revoked, theirs.Revoked)
@@ -40,7 +43,7 @@ func merge(ours, theirs person) (m merger) {
 		m.Record = b
 	case b == nil:
 		m.Record = a
-	case !a.SamePerson(b):
+	case !same(a, b):
 		m.Record, m.displaced = b, a
 	default:
 		var clash bool
@@ -79,11 +82,11 @@ func (m *merger) survivor(side, other person) *enroll.Record {
 
 // mergeInto is merge for an entry that may not be legible. Our record then yields
 // only to its own tombstone, since the one that cannot be read may be a later copy of it.
-func (theirs remote) mergeInto(ours person) merger {
+func (theirs remote) mergeInto(ours person, same samePerson) merger {
 	if theirs.legible != whole && ours.Record != nil {
 		if _, revoked := theirs.Revoked[ours.Record.ID]; !revoked {
-			return merge(ours, person{})
+			return merge(ours, person{}, same)
 		}
 	}
-	return merge(ours, theirs.person)
+	return merge(ours, theirs.person, same)
 }

@@ -152,7 +152,7 @@ func (r *replica) plan(s *step) (change bool, err error) {
 	if r.setAgreed(name, 0); s.damage == nil {
 		r.noteFile(name, detailsOf(s.file))
 	}
-	s.merger = s.theirs.mergeInto(person{name, r.of(name).Revoked, s.file})
+	s.merger = s.theirs.mergeInto(person{name, r.of(name).Revoked, s.file}, r.gallery.SamePerson)
 	r.addTombstones(name, s.Revoked)
 	s.outdated = r.outdates(name, detailsOf(s.file))
 	if s.damage != nil {

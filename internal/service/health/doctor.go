@@ -20,7 +20,7 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 	if fault := m.Daemon.Background().Fault; fault != nil {
 		report.Fault("models", fault.Error(), "Train it again with mien-lab train, or delete it to use the built-in one")
 	} else {
-		report.OK("models", "loaded")
+		report.Models("loaded", m.Fallback)
 	}
 	report.State(c.StateDir)
 	if m.KeyInState {

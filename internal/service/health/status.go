@@ -22,6 +22,8 @@ type Monitor struct {
 	Fleet func() *api.FleetStatus
 	// KeyInState is false where the key comes from a credential.
 	KeyInState bool
+	// Fallback is true on the fallback models.
+	Fallback bool
 
 	examining sync.Mutex // held while the doctor looks through the cameras
 }
@@ -29,10 +31,13 @@ type Monitor struct {
 // Status describes the daemon.
 func (m *Monitor) Status() api.Status {
 	c, background, roster := m.Settings.Config(), m.Daemon.Background(), m.Daemon.Gallery.Roster()
+	models := m.Daemon.Models()
+	recogniser := models.Recogniser.Bundle()
 	status := api.Status{
 		Version: api.Version, Method: string(c.Method), FalseAcceptRate: c.FalseAcceptRate,
+		Recogniser: recogniser.Name + " (" + recogniser.Fingerprint + ")", Fallback: m.Fallback, LargestGallery: recogniser.LargestGallery(c.FalseAcceptRate),
 		Background: background.Fingerprint, BackgroundFile: background.File,
-		People: len(roster), Rebuilding: len(roster.Stale(background.Model)),
+		People: len(roster), Rebuilding: len(roster.Outdated(models)),
 		Cameras: []api.CameraStatus{}, Locks: m.Daemon.Lockout.Locks(), Fleet: m.Fleet(), Faults: []string{},
 		Notes: idleRules(c.Doors, roster),
 	}

@@ -2,7 +2,6 @@ package login
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 
 	"mien/enroll"
@@ -28,7 +27,7 @@ func format1Digest(record *enroll.Record) string {
 	hash.Write([]byte(record.ID))
 	for _, sample := range record.Samples {
 		hash.Write(sample.Crop)
-		_ = binary.Write(hash, binary.LittleEndian, sample.Embedding[:]) // a hash does not fail
+		hash.Write(sample.Format1Embedding)
 	}
 	return fmt.Sprintf("%.16x", hash.Sum(nil))
 }

@@ -28,6 +28,7 @@ type Service struct {
 type Faces interface {
 	Collect(ctx context.Context, call daemon.Call, cameraName string) (samples []enroll.Sample, camera string, err error)
 	Background() *daemon.Background
+	CatchUp(context.Context)
 }
 
 // Enroll adds faces to a person, who may be new. Root is true for root and the daemon's own user.

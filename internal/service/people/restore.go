@@ -1,6 +1,7 @@
 package people
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type restoration struct {
 
 // Restore adds those people of a backup who have no readable record here. Of
 // those who were removed, it brings back only the named ones.
-func (s *Service) Restore(by string, removed []string, receive func(*api.BackupLine) error) (_ api.RestoreResult, err error) {
+func (s *Service) Restore(ctx context.Context, by string, removed []string, receive func(*api.BackupLine) error) (_ api.RestoreResult, err error) {
 	r := &restoration{Service: s, by: by, wanted: removed}
 	var head api.BackupLine
 	if err := receive(&head); err != nil {
@@ -36,6 +37,7 @@ func (s *Service) Restore(by string, removed []string, receive func(*api.BackupL
 	if r.removals, err = s.Gallery.Removals(); err != nil {
 		return r.RestoreResult, fmt.Errorf("who was removed is not known: %w", err)
 	}
+	defer s.Faces.CatchUp(ctx)
 	for end := false; !end && err == nil; {
 		var batch []enroll.Swap
 		if batch, end, err = r.receiveBatch(receive); err != nil {

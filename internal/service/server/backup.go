@@ -25,7 +25,7 @@ func (x *exchange) restore() (any, error) {
 			return nil, err
 		}
 	}
-	return x.People.Restore(x.caller.String(), removed, func(line *api.BackupLine) error {
+	return x.People.Restore(x.r.Context(), x.caller.String(), removed, func(line *api.BackupLine) error {
 		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(patience))
 		if !lines.Scan() {
 			return cmp.Or(lines.Err(), io.EOF)

@@ -105,9 +105,9 @@ func (l *Live) Reload() {
 	}
 	if next.fault != nil {
 		next.config = last.config
-	} else if next.config.StateDir != last.config.StateDir || next.config.Socket != last.config.Socket {
-		next.fault = fmt.Errorf("%s: state_dir and socket change only at a restart", l.File())
-		next.config.StateDir, next.config.Socket = last.config.StateDir, last.config.Socket
+	} else if next.config.StateDir != last.config.StateDir || next.config.Socket != last.config.Socket || next.config.Recogniser != last.config.Recogniser {
+		next.fault = fmt.Errorf("%s: state_dir, socket and recogniser change only at a restart", l.File())
+		next.config.StateDir, next.config.Socket, next.config.Recogniser = last.config.StateDir, last.config.Socket, last.config.Recogniser
 	}
 	if !reflect.DeepEqual(next.config, last.config) {
 		next.version++

@@ -1,4 +1,4 @@
-package face
+package violajones
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mien/capture"
+	"mien/capture/warp"
 )
 
 // eyesInWindow is the eye distance as a share of the cascade's window.
@@ -20,45 +21,31 @@ type sweep struct {
 	lenient  bool
 }
 
-// sweeps go from the quick and likely to the slow and rare.
-var sweeps = []sweep{
-	{smallest: 0.17},
-	{smallest: 0.15, lenient: true},
-	{smallest: 0.08},
-	{smallest: 0.15, tilt: 0.45},
-	{smallest: 0.15, tilt: -0.45},
+// sweeps go from the quick and likely to the slow and rare, level by level.
+var sweeps = [][]sweep{
+	{{smallest: 0.17}, {smallest: 0.15, lenient: true}},
+	{{smallest: 0.08}},
+	{{smallest: 0.15, tilt: 0.45}, {smallest: 0.15, tilt: -0.45}},
+	{{smallest: 0.03}},
 }
 
-// search returns the face of highest standing, if that is above toBeat.
-func (f *finder) search(s sweep, toBeat float64) (subject estimate, found bool) {
+// search examines the most prominent windows, and returns those that are faces.
+func (f *finder) search(s sweep) (faces []estimate) {
 	const maxExamined = 8
 	var examined []capture.Similarity
 	for _, window := range f.windows(s) {
-		hopeless := f.prominence(centre(window), window.Scale()*eyesInWindow) < 0.7*toBeat
-		if hopeless || len(examined) == maxExamined || found && subject.doubt < slightDoubt {
-			break
-		}
-		if slices.ContainsFunc(examined, func(other capture.Similarity) bool { return overlap(window, other) }) {
+		within := func(e estimate) bool { return cmplx.Abs(e.Centre()-centre(window)) < eyeDistance(e.Landmarks) }
+		if slices.ContainsFunc(faces, within) || slices.ContainsFunc(examined, func(other capture.Similarity) bool { return overlap(window, other) }) {
 			continue
 		}
-		if e, isFace := f.examine(window); isFace && f.standing(e) > toBeat {
-			subject, toBeat, found = e, f.standing(e), true
+		if e, isFace := f.examine(window); isFace {
+			faces = append(faces, e)
 		}
-		examined = append(examined, window)
+		if examined = append(examined, window); len(examined) == maxExamined {
+			break
+		}
 	}
-	return subject, found
-}
-
-// standing is a face's prominence, less if it is in doubt.
-func (f *finder) standing(e estimate) float64 {
-	return f.prominence(e.Centre(), e.EyeDistance()) * min(slightDoubt/e.doubt, 1)
-}
-
-// rival looks for another face that is clearly more prominent than the given one.
-func (f *finder) rival(l capture.Landmarks) (estimate, bool) {
-	toBeat := 1.25 * f.prominence(l.Centre(), l.EyeDistance())
-	other, found := f.search(sweep{smallest: max(toBeat/eyesInWindow/f.shorterSide(), sweeps[0].smallest)}, toBeat)
-	return other, found && cmplx.Abs(other.Centre()-l.Centre()) > l.EyeDistance()
+	return faces
 }
 
 // windows runs the cascade on a shrunken frame, and puts the most prominent window first.
@@ -74,8 +61,8 @@ func (f *finder) windows(s sweep) []capture.Similarity {
 	zoom = max(zoom, float64(max(size.X, size.Y))/maxWidth)
 	shrunk := image.Pt(int(float64(size.X)/zoom)+2*margin, int(float64(size.Y)/zoom)+2*margin)
 	turn := cmplx.Rect(zoom, s.tilt)
-	pose := capture.Similarity{Turn: turn, Shift: middle(size) - turn*middle(shrunk)}
-	grey := warpGrey(shrunk, f.view, pose)
+	pose := capture.Similarity{Turn: turn, Shift: capture.Middle(size) - turn*capture.Middle(shrunk)}
+	grey := warp.Grey(shrunk, f.picture, pose)
 	defer grey.Close()
 
 	windows := cascade.windows(grey, 1.15, 0, 0)
@@ -92,7 +79,7 @@ func (f *finder) shorterSide() float64 { return float64(min(f.picture.Rect.Dx(),
 
 // prominence is a face's size, less for one near the edge.
 func (f *finder) prominence(at capture.Point, size float64) float64 {
-	centre := middle(f.picture.Rect.Size())
+	centre := capture.Middle(f.picture.Rect.Size())
 	return size / (1 + 2*cmplx.Abs(at-centre)/cmplx.Abs(centre))
 }
 

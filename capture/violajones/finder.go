@@ -1,15 +1,12 @@
-package face
+package violajones
 
 import (
 	"image"
 	"math"
 	"math/cmplx"
 
-	"gocv.io/x/gocv"
-
 	"mien/capture"
-	"mien/capture/dlib"
-	"mien/internal/support/opencv"
+	"mien/capture/warp"
 )
 
 // minEyeDistance, in pixels, is the smallest face worth following.
@@ -24,10 +21,8 @@ const (
 
 // A finder works on one frame.
 type finder struct {
-	cascades  *cascades
-	predictor *dlib.Predictor
-	picture   *image.RGBA
-	view      gocv.Mat
+	*Detector
+	picture *image.RGBA
 }
 
 // An estimate is the mean of several predictions, and how far they scatter.
@@ -53,7 +48,7 @@ func (f *finder) refine(guess capture.Landmarks, runs int) (mean estimate) {
 			mean.doubt += cmplx.Abs(p - mean.Landmarks[i])
 		}
 	}
-	mean.doubt /= float64(runs*len(guess)) * mean.EyeDistance()
+	mean.doubt /= float64(runs*len(guess)) * eyeDistance(mean.Landmarks)
 	return mean
 }
 
@@ -76,7 +71,7 @@ func (f *finder) slip(doubtful estimate) (settled estimate, slipped bool) {
 			return settled, false
 		}
 	}
-	away := cmplx.Abs(settled.Centre()-doubtful.Centre()) / settled.EyeDistance()
+	away := cmplx.Abs(settled.Centre()-doubtful.Centre()) / eyeDistance(settled.Landmarks)
 	return settled, away > 0.2 && settled.doubt < min(doubtful.doubt/2, slightDoubt)
 }
 
@@ -106,28 +101,15 @@ func (f *finder) plausible(l capture.Landmarks) bool {
 		}
 	}
 	const maxTilt = math.Pi / 3
-	return l.EyeDistance() >= minEyeDistance && math.Abs(cmplx.Phase(l.Pose().Turn)) < maxTilt
+	return eyeDistance(l) >= minEyeDistance && math.Abs(cmplx.Phase(poseOf(l).Turn)) < maxTilt
 }
 
 // votes counts the cascade's windows on a close-up, in which a face would be
 // upright, centred and of a known size.
 func (f *finder) votes(c *cascade, l capture.Landmarks) int {
-	const zoom, centre = 2.5, 73.5 + 62i // in crop pixels
+	const zoom, centre = 2.5, capture.CropEyes + 15i // in crop pixels
 	size := image.Pt(88, 88)
-	closeUp := warpGrey(size, f.view, l.Pose().After(capture.Similarity{Turn: zoom, Shift: centre - zoom*middle(size)}))
+	closeUp := warp.Grey(size, f.picture, poseOf(l).After(capture.Centred(size, zoom, centre)))
 	defer closeUp.Close()
 	return len(c.windows(closeUp, 1.1, 48, 68))
-}
-
-// align cuts the face out.
-func (f *finder) align(e estimate) *capture.Face {
-	crop := capture.NewCrop()
-	view := opencv.View(crop.RGBA)
-	defer view.Close()
-	warp(&view, crop.Rect.Size(), f.view, e.Pose())
-	x, width := real(e.Centre()), float64(f.picture.Rect.Dx())
-	atEdge := min(x, width-x) < min(width/5, 1.75*e.EyeDistance())
-	const eyesAcross = 2.2 // a face is that many eye distances wide
-	size := eyesAcross * e.EyeDistance() / max(width, float64(f.picture.Rect.Dy()))
-	return &capture.Face{Landmarks: e.Landmarks, Doubt: e.doubt, Size: size, AtEdge: atEdge, Crop: crop, Patch: crop.Patch()}
 }

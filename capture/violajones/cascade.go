@@ -1,4 +1,4 @@
-package face
+package violajones
 
 import (
 	"errors"
@@ -51,7 +51,7 @@ func (c *cascade) windows(grey gocv.Mat, step float64, smallest, largest int) []
 	gocv.EqualizeHist(grey, &grey) // a bright background would drown a dark face
 	var windows []capture.Similarity
 	for _, r := range c.classifier.DetectMultiScaleWithParams(grey, step, 0, 0, image.Pt(smallest, smallest), image.Pt(largest, largest)) {
-		windows = append(windows, capture.Similarity{Turn: complex(float64(r.Dx()), 0), Shift: point(r.Min)})
+		windows = append(windows, capture.Similarity{Turn: complex(float64(r.Dx()), 0), Shift: capture.PointOf(r.Min)})
 	}
 	return windows
 }

@@ -1,4 +1,4 @@
-package face
+package violajones
 
 import (
 	"image"

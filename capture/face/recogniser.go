@@ -1,0 +1,78 @@
+package face
+
+import (
+	"fmt"
+	"image"
+	"runtime"
+	"sync"
+
+	"mien/capture"
+	"mien/capture/bundle"
+	"mien/capture/dlib"
+	"mien/capture/dnn"
+	"mien/capture/warp"
+	"mien/solver/vec"
+)
+
+// A recogniser is a capture.Recogniser.
+type recogniser struct {
+	bundle *bundle.Bundle
+	embed  func(capture.Crop) capture.Embedding
+
+	aligning sync.Mutex
+	detector capture.Detector
+}
+
+func newRecogniser(dir string, b *bundle.Bundle, newDetector func() (capture.Detector, error)) (*recogniser, error) {
+	model, err := b.Network.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &recogniser{bundle: b}
+	if b.Network.SHA256 == bundle.Dlib().Network.SHA256 {
+		r.embed = dlib.NewNetwork(model).Embed
+	} else if r.embed, err = onnxEmbedder(model, b.Network.Input); err != nil {
+		return nil, fmt.Errorf("%s: %w", b.Network.Name, err)
+	}
+	r.detector, err = newDetector()
+	return r, err
+}
+
+func (r *recogniser) Bundle() *bundle.Bundle { return r.bundle }
+
+func (r *recogniser) Embed(crop capture.Crop) capture.Embedding {
+	embedding := r.embed(crop)
+	vec.Normalize(embedding)
+	return embedding
+}
+
+func (r *recogniser) Align(crop capture.Crop) capture.Crop {
+	r.aligning.Lock()
+	defer r.aligning.Unlock()
+	crop.Brighten()
+	return warp.Crop(crop.RGBA, r.detector.Align(crop.RGBA, capture.Detection{Pose: capture.Similarity{Turn: 1}}).Pose)
+}
+
+// Copies is how many faces an ONNX recogniser may embed at once. Each takes the network's memory again.
+var Copies = min(runtime.GOMAXPROCS(0), 2)
+
+// onnxEmbedder shows a network the part of a crop that capture.Template is for.
+func onnxEmbedder(model []byte, input bundle.Input) (func(capture.Crop) capture.Embedding, error) {
+	idle := make(chan *dnn.Network, Copies)
+	for range cap(idle) {
+		network, err := dnn.Load(model, input)
+		if err != nil {
+			return nil, err
+		}
+		idle <- network
+	}
+	const templateSide = 112
+	pose := capture.FromTemplate.After(capture.Centred(image.Pt(input.Width, input.Height), templateSide/float64(input.Height), capture.Middle(image.Pt(templateSide, templateSide))))
+	return func(crop capture.Crop) capture.Embedding {
+		network := <-idle
+		defer func() { idle <- network }()
+		view := network.NewPicture()
+		warp.Into(view, crop.RGBA, pose)
+		return network.Run(view)[0]
+	}, nil
+}
