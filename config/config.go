@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,8 +52,24 @@ type Camera struct {
 	Source string `toml:"source"`
 	// Rotate is how many degrees clockwise to turn each frame.
 	Rotate int `toml:"rotate"`
+	// Aspect, if set, is the picture's true shape before it is rotated, whatever the source states.
+	Aspect Aspect `toml:"aspect"`
 	// Pin, if set, is the one certificate that an rtsps:// source may show, whatever its signer, names and dates.
 	Pin Fingerprint `toml:"tls_fingerprint"`
+}
+
+// An Aspect is a picture's width and height in proportion, such as "16:9".
+type Aspect string
+
+// Ratio is the width over the height. It is 0 unless the aspect is from 1:4 to 4:1.
+func (a Aspect) Ratio() float64 {
+	across, down, _ := strings.Cut(string(a), ":")
+	width, _ := strconv.ParseFloat(across, 64) // a mistake gives 0 or infinity, which is out of range
+	height, _ := strconv.ParseFloat(down, 64)
+	if ratio := width / height; width > 0 && ratio >= 0.25 && ratio <= 4 {
+		return ratio
+	}
+	return 0
 }
 
 // A Fingerprint is the SHA-256 of a certificate in hexadecimal, as OpenSSL or a browser shows it.
@@ -159,6 +176,11 @@ func (c *Config) problems() []problem {
 		check.require(slices.Contains(Rotations, camera.Rotate), key+"rotate", "%d is not 0, 90, 180 or 270", camera.Rotate)
 		atOdds := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Source == camera.Source && other.Rotate != camera.Rotate })
 		check.require(!atOdds, key+"rotate", "another camera has this source, and rotates it differently")
+		check.require(camera.Aspect == "" || camera.Aspect.Ratio() != 0, key+"aspect", `%q is not a width and a height such as "16:9", from 1:4 to 4:1`, camera.Aspect)
+		atOdds = slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool {
+			return other.Source == camera.Source && other.Aspect.Ratio() != camera.Aspect.Ratio()
+		})
+		check.require(!atOdds, key+"aspect", "another camera has this source, and gives it another shape")
 		check.require(camera.Pin == "" || camera.UsesTLS(), key+"tls_fingerprint", "only an rtsps:// source has a certificate")
 		check.require(camera.Pin == "" || camera.Pin.valid(), key+"tls_fingerprint", "it must be the certificate's SHA-256: 64 hexadecimal digits, with or without colons")
 		atOdds = slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool {

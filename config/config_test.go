@@ -55,6 +55,12 @@ var mistakes = []struct {
 	{front + "rotate = 45", 4, "camera[1].rotate: 45 is not 0, 90"},
 	{front + "rotate = '90'", 4, "toml: cannot decode TOML string into struct field config.Camera.Rotate"},
 	{front + "[[camera]]\nname = 'back'\nsource = '/dev/video0'\nrotate = 90", 7, "camera[2].rotate: another camera has this source"},
+	{front + "aspect = '16/9'", 4, `camera[1].aspect: "16/9" is not a width and a height such as "16:9"`},
+	{front + "aspect = '16:0'", 4, `camera[1].aspect: "16:0" is not`},
+	{front + "aspect = '-4:-3'", 4, `camera[1].aspect: "-4:-3" is not`},
+	{front + "aspect = 'nan:1'", 4, `camera[1].aspect: "nan:1" is not`},
+	{front + "aspect = '169:1'", 4, `camera[1].aspect: "169:1" is not`},
+	{front + "aspect = '4:3'\n" + strings.Replace(front, "front", "back", 1), 5, "camera[2].aspect: another camera has this source"},
 	{front + pin, 4, "camera[1].tls_fingerprint: only an rtsps:// source"},
 	{secure + "tls_fingerprint = 'AB:CD'", 4, "camera[1].tls_fingerprint: it must be the certificate's SHA-256"},
 	{secure + "tls_fingerprint = ':'", 4, "camera[1].tls_fingerprint: it must be the certificate's SHA-256"},
@@ -90,6 +96,10 @@ func TestErrorsNameLineAndKey(t *testing.T) {
 			fixture.Says(t, err, fmt.Sprintf("mien.toml:%d: %s", above+mistake.line, mistake.want))
 		}
 	}
+}
+
+func TestOneAspectMayBeWrittenInTwoWays(t *testing.T) {
+	fixture.Must(parse(front + "aspect = '16:9'\n" + strings.Replace(front, "front", "back", 1) + "aspect = '1920:1080'"))
 }
 
 func TestAllWrongValuesAreReportedAtOnce(t *testing.T) {

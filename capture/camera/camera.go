@@ -11,7 +11,8 @@ import (
 )
 
 // Open opens a device, an RTSP URL or a video file, as a source that delivers
-// frames in real time and without end. It does not rotate them.
+// frames in real time and without end. It neither rotates them nor reads the
+// camera's aspect: the source has a method SetAspect, since that may change while it is open.
 func Open(camera config.Camera) (capture.Source, error) {
 	if camera.IsStream() {
 		return openStream(camera)

@@ -84,19 +84,25 @@ func TestPicturesFollowTheirEXIFOrientation(t *testing.T) {
 	}
 }
 
+// turned copies an MP4 with the display matrix that a phone writes for a clockwise turn.
+func turned(plain string, degrees int) string {
+	const zero, one, minusOne = "\x00\x00\x00\x00", "\x00\x01\x00\x00", "\xff\xff\x00\x00"
+	matrix := func(a, b, c, d string) string { return a + b + zero + c + d }
+	turn := map[int]string{
+		90:  matrix(zero, one, minusOne, zero),
+		180: matrix(minusOne, zero, zero, minusOne),
+		270: matrix(zero, minusOne, one, zero),
+	}[degrees]
+	head, track, _ := strings.Cut(string(fixture.Read(plain)), "tkhd")
+	return fixture.Write(filepath.Join(filepath.Dir(plain), "phone.mp4"), head+"tkhd"+strings.Replace(track, matrix(one, zero, zero, one), turn, 1))
+}
+
 func TestVideosFollowTheirDisplayMatrix(t *testing.T) {
 	dir := t.TempDir()
 	plain := filepath.Join(dir, "plain.mp4")
 	fixture.Check(exec.Command("ffmpeg", "-i", fixture.Write(filepath.Join(dir, "mark.jpg"), marked()), plain).Run())
-	const zero, one, minusOne = "\x00\x00\x00\x00", "\x00\x01\x00\x00", "\xff\xff\x00\x00"
-	matrix := func(a, b, c, d string) string { return a + b + zero + c + d }
-	for want, turn := range map[string]string{ // as phones write them
-		"(32,64)top right":    matrix(zero, one, minusOne, zero),
-		"(64,32)bottom right": matrix(minusOne, zero, zero, minusOne),
-		"(32,64)bottom left":  matrix(zero, minusOne, one, zero),
-	} {
-		head, track, _ := strings.Cut(string(fixture.Read(plain)), "tkhd")
-		path := fixture.Write(filepath.Join(dir, "phone.mp4"), head+"tkhd"+strings.Replace(track, matrix(one, zero, zero, one), turn, 1))
+	for degrees, want := range map[int]string{90: "(32,64)top right", 180: "(64,32)bottom right", 270: "(32,64)bottom left"} {
+		path := turned(plain, degrees)
 		fixture.Equal(t, "mark", mark(path), want)
 		fixture.Check(exec.Command("ffmpeg", "-y", "-i", path, filepath.Join(dir, "shown.png")).Run())
 		fixture.Equal(t, "mark as FFmpeg shows it", mark(filepath.Join(dir, "shown.png")), want)

@@ -22,6 +22,7 @@ var errStopped = errors.New("it stopped delivering frames")
 type feed interface {
 	read(*capture.Frame) bool
 	stamp() time.Duration
+	SetAspect(ratio float64)
 	Close() error
 }
 

@@ -31,6 +31,7 @@ func (b *buffered) read(*capture.Frame) bool {
 }
 
 func (b *buffered) stamp() time.Duration { return time.Duration(b.frames) * b.perStep }
+func (*buffered) SetAspect(float64)      {}
 func (*buffered) Close() error           { return nil }
 
 // follow reads a minute of a feed, and requires every frame to be fresh.

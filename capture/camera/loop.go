@@ -46,6 +46,7 @@ func (l *loop) restart(frame *capture.Frame) error {
 		return err
 	}
 	_ = l.Close()
+	again.aspect = l.aspect
 	l.recording = again
 	return again.Read(frame)
 }

@@ -3,6 +3,7 @@ package camera
 import (
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"runtime"
 	"time"
@@ -46,15 +47,21 @@ func (r *recording) Memory() int64 {
 	const (
 		pixelFormat = 46 // a property that gocv does not name
 		references  = 8
-		copies      = 3 + frameBytes // FFmpeg's in BGR, and ours
+		bgr         = 3
 	)
 	perFrame := 4 // 10 bits, or colour at full resolution
 	if r.Get(pixelFormat) == r.ToCodec("I420") {
 		perFrame = 2
 	}
 	width, height := r.size()
-	// OpenCV gives each processor a frame to work on.
-	return int64(width) * int64(height) * int64(copies+perFrame*(references+runtime.NumCPU()))
+	stored := image.Pt(width, height)
+	shown := r.shown(stored)
+	// FFmpeg has a copy in BGR, and OpenCV gives each processor a frame to work on.
+	perPixel := bgr + perFrame*(references+runtime.NumCPU())
+	if shown != stored {
+		perPixel += bgr
+	}
+	return int64(width)*int64(height)*int64(perPixel) + int64(shown.X)*int64(shown.Y)*frameBytes
 }
 
 func (r *recording) Read(frame *capture.Frame) error {
@@ -78,8 +85,12 @@ func (r *recording) Close() error {
 func (v *video) turnUpright() {
 	const orientationMeta, orientationAuto = 48, 49 // properties that gocv does not name
 	v.Set(orientationAuto, 1)
+	if angle := int(v.Get(orientationMeta)) % 180; angle != 90 && angle != -90 {
+		return
+	}
+	v.pixel = 1 / v.pixel // on its side, a wide pixel is a tall one
 	// OpenCV 4.6 reads the angle anticlockwise and turns clockwise.
-	if isOpenCV46 && int(v.Get(orientationMeta))%180 == 90 {
+	if isOpenCV46 {
 		v.mend = func(picture *gocv.Mat) bool {
 			gocv.Rotate(*picture, picture, gocv.Rotate180Clockwise)
 			return true

@@ -31,7 +31,8 @@ var isOpenCV46 = strings.HasPrefix(gocv.OpenCVVersion(), "4.6.")
 // A video is anything that OpenCV reads frames from.
 type video struct {
 	*gocv.VideoCapture
-	decoded gocv.Mat
+	shape
+	decoded, stretched gocv.Mat
 	// mend, if set, turns what OpenCV delivers into an upright BGR picture, or reports that it is none.
 	mend func(*gocv.Mat) bool
 }
@@ -42,7 +43,7 @@ func openVideo(name string, backend gocv.VideoCaptureAPI) (*video, error) {
 		_ = opened.Close()
 		return nil, errors.New("it cannot be opened") // gocv's error adds only the name, which may hold a password
 	}
-	return &video{VideoCapture: opened, decoded: gocv.NewMat()}, nil
+	return &video{VideoCapture: opened, shape: shape{pixel: 1}, decoded: gocv.NewMat(), stretched: gocv.NewMat()}, nil
 }
 
 // ffmpegOpening guards the options. It costs nothing: OpenCV opens one at a time anyway.
@@ -52,14 +53,18 @@ func openFFmpeg(name string, options ...string) (*video, error) {
 	ffmpegOpening.Lock()
 	defer ffmpegOpening.Unlock()
 	_ = os.Setenv(ffmpegOptions, strings.ReplaceAll(strings.Join(options, "|"), "=", ";"))
-	return openVideo(name, gocv.VideoCaptureFFmpeg)
+	v, err := openVideo(name, gocv.VideoCaptureFFmpeg)
+	if err == nil {
+		v.pixel = v.statedPixel()
+	}
+	return v, err
 }
 
 func (v *video) read(frame *capture.Frame) bool {
 	if !v.Read(&v.decoded) || v.decoded.Empty() || v.mend != nil && !v.mend(&v.decoded) || v.decoded.Type() != gocv.MatTypeCV8UC3 {
 		return false
 	}
-	fill(frame, v.decoded)
+	fill(frame, v.withSquarePixels())
 	frame.Still = false
 	return true
 }
@@ -74,7 +79,7 @@ func (v *video) size() (width, height int) {
 }
 
 func (v *video) Close() error {
-	return errors.Join(v.VideoCapture.Close(), v.decoded.Close())
+	return errors.Join(v.VideoCapture.Close(), v.decoded.Close(), v.stretched.Close())
 }
 
 func fill(frame *capture.Frame, bgr gocv.Mat) {

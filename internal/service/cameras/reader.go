@@ -41,9 +41,22 @@ func (p *Pool) newReader(device v4l2.Node) *reader {
 	return r
 }
 
+// shaped gives a source the configured aspect before each frame, so that a reload applies while it is open.
+type shaped struct {
+	capture.Source
+	reader *reader
+}
+
+func (s shaped) Read(frame *capture.Frame) error {
+	if source, ok := s.Source.(interface{ SetAspect(ratio float64) }); ok {
+		source.SetAspect(s.reader.settings.Load().Aspect.Ratio())
+	}
+	return s.Source.Read(frame)
+}
+
 func (r *reader) adjusted(source capture.Source) capture.Source {
 	var rotated capture.Frame
-	return capture.Then(source, func(frame *capture.Frame) {
+	return capture.Then(shaped{source, r}, func(frame *capture.Frame) {
 		if tap := r.tap.Load(); tap != nil {
 			(*tap)(frame)
 		}
