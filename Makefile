@@ -3,6 +3,11 @@ NATS := build/nats/usr/sbin/nats-server
 SCRIPTS := internal/dev/scripts
 LDFLAGS := -X mien/api.Version=$(VERSION)
 
+# A folder that holds the pretrained files, or the word fallback. If it is empty they are
+# fetched: from MODELS_URL if that is set, else from their makers.
+MODELS ?= $(wildcard ../shared/models)
+export MODELS
+
 PREFIX ?= /usr/local
 SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
 PAMDIR ?= $(PREFIX)/lib/security
@@ -11,7 +16,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo kiosk test soak test-vm vet-arm64 test-arm64 eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 eval bench clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -32,9 +37,8 @@ programs:
 	go build -ldflags '$(LDFLAGS)' -o build/bin/ ./cmd/miend ./cmd/mien-lab
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/ ./cmd/mien
 
-# MODELS names a folder that holds the pretrained files already.
 models:
-	@$(SCRIPTS)/models.sh build/share/mien $(MODELS)
+	@$(SCRIPTS)/models.sh build "$$MODELS"
 
 samples:
 	@$(SCRIPTS)/samples.sh build/samples
@@ -48,9 +52,22 @@ demo: setup all samples
 kiosk: setup all samples
 	@$(SCRIPTS)/kiosk.sh build
 
-test: setup all samples $(NATS)
+test-tools: setup samples $(NATS)
 	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
+
+test: test-tools all
 	go test -count=1 -timeout 20m ./...
+
+# The tests that are not about faces, by words in their names. One set of models is enough for them.
+NOT_ABOUT_FACES := AFleet(Takes|Fetches)|ItsFleet|ThreeDoors|ADoorCatchesUpThough|PartitionedLeader|LaterFormat|ChangesAtTheSameTime
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|RevocationsWin|ARevocationOutlasts|RemoveRevokes|^TestABackup|^TestARestore
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|Broker|Discovery|HomeAssistant|WrongPasswordOrAuthority|ReachesNoOutput|Followers
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull|Clients|Stalled)|StalledUpload|^TestMake
+
+# This leaves the fallback in build/, until the next make.
+test-fallback: test-tools
+	$(MAKE) demo MODELS=fallback
+	go test -count=1 -timeout 20m -skip '$(NOT_ABOUT_FACES)' $$(go list ./... | grep -v /solver/)
 
 # Faults, load and fuzzing at full length. make test runs their short form.
 soak: setup all samples
@@ -70,8 +87,7 @@ test-vm: deb samples
 	@internal/dev/vm/prepare.sh build/vm
 	@set -e; for script in $(VM_TESTS); do internal/dev/vm/run.sh build/vm $$script; done
 
-# The packages that need no OpenCV, even in their tests.
-PURE_GO = $(shell go list ./... | grep -Ev '/(camera|face|opencv|miend|mien-lab|lab|e2e)$$')
+PURE_GO = $(shell $(SCRIPTS)/pure-go.sh)
 
 vet-arm64:
 	GOARCH=arm64 CGO_ENABLED=0 go vet $(PURE_GO)
@@ -89,11 +105,14 @@ PEERS ?= $(wildcard ../shared/peers)
 TRAIN ?= $(wildcard ../shared/data/train)
 PYTHON ?= build/peers/bin/python
 
-build/peers/bin/python:
+# The stamp's name changes with the packages, so that an older environment is made anew.
+build/peers/opencv5:
+	rm -rf build/peers
 	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.11 \
-		numpy scipy scikit-learn 'dlib=*=cpu*' face_recognition_models 'py-opencv=4.10=headless*'
+		numpy scipy scikit-learn onnx 'dlib=*=cpu*' face_recognition_models 'py-opencv=5'
+	touch $@
 
-bench: setup all samples $(NATS) $(if $(PEERS),$(filter build/%,$(PYTHON)))
+bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/opencv5))
 	build/bin/mien-lab bench --nats $(NATS) $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
 
 clean:
