@@ -24,6 +24,8 @@ type Config struct {
 	StateDir string `toml:"state_dir"`
 	Socket   string `toml:"socket"`
 	Method   Method `toml:"method"`
+	// Recogniser is the file of a bundle, or empty for the built-in one.
+	Recogniser string `toml:"recogniser"`
 	// FalseAcceptRate is the ceiling for one attempt by an impostor.
 	FalseAcceptRate float64 `toml:"false_accept_rate"`
 	// Timeout is how long an attempt waits for a match.
@@ -164,6 +166,7 @@ func (c *Config) problems() []problem {
 	var check checker
 	check.file("state_dir", c.StateDir)
 	check.file("socket", c.Socket)
+	check.optionalFile("recogniser", c.Recogniser)
 	check.require(c.Method == Fused || c.Method == Classic, "method", `%q is neither "fused" nor "classic"`, c.Method)
 	check.require(c.FalseAcceptRate >= 1e-8 && c.FalseAcceptRate <= 1e-2, "false_accept_rate", "%v is not between 1e-8 and 1e-2", c.FalseAcceptRate)
 	check.duration("timeout", c.Timeout, time.Second, api.MaxTimeout)
