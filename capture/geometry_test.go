@@ -30,14 +30,9 @@ func TestLandmarksGiveThePoseBack(t *testing.T) {
 	moved := capture.CropLandmarks.Moved(planted)
 	samePoint(t, "turn", moved.Pose().Turn, planted.Turn)
 	samePoint(t, "shift", moved.Pose().Shift, planted.Shift)
-	fixture.Near(t, "eye distance", moved.EyeDistance(), planted.Scale()*capture.CropLandmarks.EyeDistance(), 1e-9)
-	fixture.Near(t, "yaw of a tilted head", moved.Yaw(), 0, 0.01)
-}
-
-func TestYawFollowsTheNose(t *testing.T) {
-	turned := capture.CropLandmarks
-	turned[4] += complex(0.2*turned.EyeDistance(), 0)
-	fixture.Near(t, "yaw", turned.Yaw(), 0.2, 0.01)
+	found := capture.Detection{Pose: moved.Pose()}
+	fixture.Near(t, "eye distance", found.EyeDistance(), planted.Scale()*capture.CropEyeDistance, 1e-9)
+	fixture.Near(t, "the crop's eye distance", cmplx.Abs(capture.CropLandmarks[1]-capture.CropLandmarks[0]), capture.CropEyeDistance, 0.1)
 }
 
 func TestOntoLeavesTheLeastSquares(t *testing.T) {

@@ -109,9 +109,9 @@ func TestConfirmNoticesARevocationBeforeAnyReload(t *testing.T) {
 func TestRebuildFollowsTheModelAndIsNoRevision(t *testing.T) {
 	s, model := newSite(t), otherModel()
 	before := s.add("alice", alice)
-	fixture.Equal(t, "stale before", names(s.Roster().Stale(model)), []string{"alice"})
+	fixture.Equal(t, "stale before", names(s.Roster().Outdated(Models{testRecogniser, model})), []string{"alice"})
 	fixture.Check(s.Rebuild("alice", model))
-	fixture.Equal(t, "stale after", names(s.Roster().Stale(model)), nil)
+	fixture.Equal(t, "stale after", names(s.Roster().Outdated(Models{testRecogniser, model})), nil)
 	fixture.Equal(t, "details", s.Roster().Find("alice").Details, before.Details)
 }
 

@@ -15,12 +15,13 @@ import (
 func TestOnlyAStrictTestMakesTwoRecordsOnePerson(t *testing.T) {
 	record := func(id, crop string, cosine float64) *Record {
 		face := capture.Embedding{float32(cosine), float32(math.Sqrt(1 - cosine*cosine))}
-		return &Record{Details: Details{ID: id}, Samples: []Sample{{Crop: []byte(crop), Embedding: face}}}
+		return &Record{Details: Details{ID: id}, Embedder: string(testRecogniser), Samples: []Sample{{Crop: []byte(crop), Embedding: face}}}
 	}
-	first, lookalike := record("1", "a", 1), record("2", "b", 0.94)
-	fixture.Equal(t, "a lookalike may be enrolled, but not merged", []bool{samePerson(first.Samples, lookalike.Samples), first.SamePerson(lookalike)}, []bool{true, false})
-	for what, other := range map[string]*Record{"id": record("1", "b", 0), "crop": record("2", "a", 0), "face": record("2", "b", 0.98)} {
-		fixture.Equal(t, "the same "+what, first.SamePerson(other), true)
+	g, strict := newSite(t), capture.SameFace.Cosine(testRecogniser)
+	first, lookalike := record("1", "a", 1), record("2", "b", strict-0.02)
+	fixture.Equal(t, "a lookalike may be enrolled, but not merged", []bool{alike(capture.SamePerson, testRecogniser, first.Samples, lookalike.Samples), g.SamePerson(first, lookalike)}, []bool{true, false})
+	for what, other := range map[string]*Record{"id": record("1", "b", 0), "crop": record("2", "a", 0), "face": record("2", "b", strict+0.02)} {
+		fixture.Equal(t, "the same "+what, g.SamePerson(first, other), true)
 	}
 }
 

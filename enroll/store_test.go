@@ -39,7 +39,7 @@ func TestFormat1OpensForEver(t *testing.T) {
 	})
 	fixture.Equal(t, "changes", record.Changes, []Change{{ID: 1, Faces: true}, {ID: 2, Expiry: true}, {ID: 3, Left: []string{"guests"}}})
 	fixture.Equal(t, "recogniser", record.Embedder, string(testRecogniser))
-	fromCrop := capture.EmbedPicture(testRecogniser, fixture.Must(record.Crops())[0])
+	fromCrop := capture.EmbedPicture(testRecogniser, fixture.Must(record.Crops(testRecogniser))[0])
 	fixture.Near(t, "stored embedding against the crop's", fixture.Must(s.profile("golden")).Embedding.Cosine(fromCrop), 1, 1e-3)
 }
 

@@ -40,7 +40,7 @@ func (s script) with(change func(*capture.Observation)) script {
 
 // play runs a claim to be person 1, and returns how and when it ended.
 func (s script) play(terms realtime.Terms) (reason api.Reason, at time.Duration, prompts []string) {
-	terms.Policy, terms.Models, terms.Question, terms.Timeout = realtime.PolicyOf(config.Default()), models, realtime.Claim(profile(1)), 8*time.Second
+	terms.Policy, terms.Models, terms.Question, terms.Timeout = realtime.PolicyOf(config.Default(), models.Recogniser), models, realtime.Claim(profile(1)), 8*time.Second
 	terms.Prompt = func(p api.Prompt) { prompts = append(prompts, p.Text) }
 	attempt := realtime.NewAttempt(terms)
 	for ; at < attempt.Limit(); at += fixture.FrameInterval {
@@ -61,8 +61,8 @@ func TestHowAnAttemptEnds(t *testing.T) {
 		within time.Duration
 	}{
 		"the owner":                  {owner, realtime.Terms{}, api.Match, 200 * time.Millisecond},
-		"the owner, alive":           {owner, realtime.Terms{Liveness: &fixture.Life{Ends: liveness.Alive}}, api.Match, 1200 * time.Millisecond},
-		"the owner's picture":        {owner, realtime.Terms{Liveness: &fixture.Life{Ends: liveness.Failed}}, api.NotLive, 1200 * time.Millisecond},
+		"the owner, alive":           {owner, realtime.Terms{Liveness: func() liveness.Check { return &fixture.Life{Ends: liveness.Alive} }}, api.Match, 1200 * time.Millisecond},
+		"the owner's picture":        {owner, realtime.Terms{Liveness: func() liveness.Check { return &fixture.Life{Ends: liveness.Failed} }}, api.NotLive, 1200 * time.Millisecond},
 		"the owner after a stranger": {stranger.until(time.Second, owner), realtime.Terms{}, api.Match, 2 * time.Second},
 		"a stranger":                 {stranger, realtime.Terms{}, api.NoMatch, 5 * time.Second},
 		"nobody":                     {empty, realtime.Terms{}, api.NoFace, 8 * time.Second},

@@ -31,18 +31,19 @@ func court(method config.Method, person int, people ...*enroll.Profile) (*realti
 	for _, p := range people {
 		roster, byName[p.Name] = append(roster, &enroll.Entry{Name: p.Name, Embedding: p.Embedding}), p
 	}
-	viewer, picture := realtime.NewViewer(realtime.PolicyOf(c), models), fixture.Seen(person, 9)
+	viewer, picture := realtime.NewViewer(realtime.PolicyOf(c, models.Recogniser), models), fixture.Seen(person, 9)
 	picture.Still = true
 	viewer.Observe(picture)
-	judge := realtime.NewJudge(realtime.PolicyOf(c), models.Background, roster)
-	judge.Look(viewer)
+	judge := realtime.NewJudge(realtime.PolicyOf(c, models.Recogniser), models, roster)
+	judge.Look(viewer, 1)
 	return judge, func(name string) *enroll.Profile { return byName[name] }
 }
 
 // towards returns a copy of p whose embedding has moved part of the way to another.
-func towards(p *enroll.Profile, name string, other *capture.Embedding, share float64) *enroll.Profile {
+func towards(p *enroll.Profile, name string, other capture.Embedding, share float64) *enroll.Profile {
 	moved := *p
-	moved.Name, moved.Embedding = name, *p.Embedding.Scaled(1 - share)
+	moved.Name, moved.Embedding = name, nil
+	moved.Embedding.Add(1-share, p.Embedding)
 	moved.Embedding.Add(share, other)
 	moved.Embedding = moved.Embedding.Unit()
 	return &moved
@@ -67,8 +68,8 @@ func TestTheL1ShareTipsAClaimOnTheEdge(t *testing.T) {
 	own, other := profile(1), profile(2)
 	judge, _ := court(config.Fused, 1)
 	edge := own
-	for share := 0.0; judge.Verify(towards(own, "", &other.Embedding, share)).Passes(); share += 0.0005 {
-		edge = towards(own, "", &other.Embedding, share)
+	for share := 0.0; judge.Verify(towards(own, "", other.Embedding, share)).Passes(); share += 0.0005 {
+		edge = towards(own, "", other.Embedding, share)
 	}
 	fixture.Equal(t, "with their own atoms", judge.Verify(edge).Passes(), true)
 	edge.Atoms = other.Atoms
@@ -77,7 +78,7 @@ func TestTheL1ShareTipsAClaimOnTheEdge(t *testing.T) {
 
 func TestMMVPartsTwoWhoAreAlikeByEmbedding(t *testing.T) {
 	own := profile(1)
-	double := towards(profile(2), "double", &own.Embedding, 1)
+	double := towards(profile(2), "double", own.Embedding, 1)
 	double.Atoms = own.Atoms
 	judge, profiles := court(config.Fused, 1, double, own)
 	fixture.Equal(t, "the winner", judge.Identify(profiles).Profile.Name, own.Name)
@@ -85,7 +86,7 @@ func TestMMVPartsTwoWhoAreAlikeByEmbedding(t *testing.T) {
 
 func TestAClaimFailsIfSomebodyElseFitsBetter(t *testing.T) {
 	own := profile(1)
-	sibling := towards(own, "sibling", &profile(2).Embedding, 0.19)
+	sibling := towards(own, "sibling", profile(2).Embedding, 0.19)
 	alone, _ := court(config.Fused, 1, sibling)
 	fixture.Equal(t, "while only the sibling is enrolled", alone.Verify(sibling).Passes(), true)
 	both, _ := court(config.Fused, 1, own, sibling)

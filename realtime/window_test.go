@@ -46,12 +46,12 @@ func TestWindowDropsFramesThatAreNotFinite(t *testing.T) {
 	ubm, frames, nan := background.Default().UBM, patches(WindowFrames), float32(math.NaN())
 	window := NewWindow(ubm)
 	for _, frame := range frames {
-		window.Add(&capture.Embedding{1}, frame)
+		window.Add(capture.Embedding{1}, frame)
 		window.Add(nil, frame, &capture.Patch{7: nan})
-		window.Add(&capture.Embedding{nan}, frame)
+		window.Add(capture.Embedding{nan}, frame)
 	}
 	fixture.Equal(t, "statistics", window.Stats(), recomputed(ubm, frames))
-	mean, count := window.Embedding()
+	mean, count := window.Embedding(), window.Embeddings().Rows
 	fixture.Near(t, "mean embedding", mean[0], 1, 1e-6)
 	fixture.Equal(t, "embeddings", count, WindowFrames)
 }
@@ -60,13 +60,12 @@ func TestClearedWindowKeepsNothing(t *testing.T) {
 	ubm, frames := background.Default().UBM, patches(WindowFrames+7)
 	window := NewWindow(ubm)
 	for _, frame := range frames {
-		window.Add(&capture.Embedding{1}, frame)
+		window.Add(capture.Embedding{1}, frame)
 	}
 	window.Clear()
 	window.Add(nil, frames[0])
 	fixture.Equal(t, "statistics", window.Stats(), recomputed(ubm, frames[:1]))
-	_, count := window.Embedding()
-	fixture.Equal(t, "embeddings", count, 0)
+	fixture.Equal(t, "embeddings", window.Embeddings().Rows, 0)
 }
 
 func TestFullWindowAllocatesNothing(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 )
 
 func track(sample string) (frames, withFace int) {
-	vision := capture.NewVision(fixture.Must(face.Load(fixture.Models())).NewTracker, camera.OpenFile)
+	vision := capture.NewVision(fixture.Must(face.Load(fixture.Models(), nil)).NewTracker, camera.OpenFile)
 	fixture.Check(vision.WatchFile(fixture.Sample(sample), func(o capture.Observation) bool {
 		if frames++; o.Face != nil {
 			withFace++

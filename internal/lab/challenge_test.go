@@ -22,7 +22,7 @@ import (
 )
 
 var newLab = sync.OnceValue(func() *lab.Lab {
-	models := fixture.Must(face.Load(fixture.Models()))
+	models := fixture.Must(face.Load(fixture.Models(), nil))
 	return &lab.Lab{
 		Vision:   capture.NewVision(models.NewTracker, camera.OpenFile),
 		Models:   enroll.Models{Recogniser: models.Recogniser, Background: background.Default()},

@@ -143,7 +143,7 @@ func TestTheMostLifelikePhotosFail(t *testing.T) {
 func showing(stranger []image.RGBA, beside bool, share func(frame int) float64) (shown []image.RGBA, owner *enroll.Profile) {
 	find := func(frame *capture.Frame) (pose capture.Similarity) {
 		frame.Still = true
-		fixture.Check(newLab().Vision.WithTracker(func(t capture.Tracker) error { pose = t.Observe(frame).Face.Landmarks.Pose(); return nil }))
+		fixture.Check(newLab().Vision.WithTracker(func(t capture.Tracker) error { pose = t.Observe(frame).Face.Pose; return nil }))
 		return pose
 	}
 	path := fixture.Sample("portrait.jpg")

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"mien/api"
+	"mien/capture"
+	"mien/capture/bundle"
 	"mien/enroll"
 	"mien/internal/dev/fixture"
 )
@@ -156,9 +158,9 @@ func TestAFleetKeepsLookalikesWithOneNameApart(t *testing.T) {
 	}
 	_, first := read(a)
 	vault, second := read(b)
-	// Like enough to pass an enrolment, at a cosine of 0.93 to 0.94.
-	face, model := &second.Samples[0].Embedding, &first.Samples[0].Embedding
-	for face.Cosine(model) < 0.93 {
+	// Just like enough to pass an enrolment.
+	face, model := &second.Samples[0].Embedding, first.Samples[0].Embedding
+	for face.Cosine(model) < bundle.BuiltIn(fixture.Models()).Strangers.Threshold(float64(capture.SamePerson)) {
 		face.Add(0.01, model)
 		*face = face.Unit()
 	}

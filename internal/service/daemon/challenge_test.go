@@ -20,7 +20,7 @@ import (
 
 // The clock is fake and stands still during work, so no frame is dropped on a slow machine.
 func TestRealTurnsPassTheDefaultChallengeAndAWrongOneFails(t *testing.T) {
-	enrolment, models := fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"), fixture.Must(face.Load(fixture.Models()))
+	enrolment, models := fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"), fixture.Must(face.Load(fixture.Models(), nil))
 	vision := capture.NewVision(models.NewTracker, camera.OpenFile)
 	var actor *fixture.Actor
 	pool := cameras.NewPool(t.TempDir(), cameras.Drivers{Vision: vision, Open: func(config.Camera) (capture.Source, error) { return actor, nil }})

@@ -23,7 +23,7 @@ func (d *doorstep) stands(person int, span time.Duration, step capture.Point) *v
 	}
 	for end := d.now.Add(span); d.now.Before(end); d.now = d.now.Add(fixture.FrameInterval) {
 		if o.Time = d.now; o.Face != nil {
-			o.Face.Landmarks = o.Face.Landmarks.Moved(capture.Similarity{Turn: 1, Shift: step})
+			o.Face.Pose.Shift += step
 		}
 		d.see(o)
 	}

@@ -14,6 +14,8 @@ import (
 	"mien/internal/dev/fixture"
 )
 
+func oneFace(_, _ *enroll.Record) bool { return true }
+
 // Three doors change one person and meet the bucket in any order. In the end
 // all agree, nothing revoked lives, and the survivor has every change made to it.
 func TestDoorsConverge(t *testing.T) {
@@ -22,7 +24,7 @@ func TestDoorsConverge(t *testing.T) {
 		var doors [3]person
 		var revoked []string
 		changes, clock := map[string][]uint64{}, int64(0)
-		meet := func(door *person) { bucket = merge(*door, bucket).person; *door = bucket }
+		meet := func(door *person) { bucket = merge(*door, bucket, oneFace).person; *door = bucket }
 		for range rapid.IntRange(1, 25).Draw(t, "steps") {
 			clock++
 			door := &doors[rapid.IntRange(0, 2).Draw(t, "door")]
@@ -64,7 +66,7 @@ func TestARevocationCoversAnOlderEnrolmentThatWasMadeApart(t *testing.T) {
 	removed := person{Revoked: map[string]int64{"first": 100}}
 	for created, lives := range map[int64]bool{99: false, 101: true} {
 		apart := person{Record: &enroll.Record{Details: enroll.Details{ID: "second", CreatedAt: time.Unix(created, 0)}}}
-		m := merge(apart, removed)
+		m := merge(apart, removed, oneFace)
 		fixture.Equal(t, "it lives, and nothing is reported", []bool{m.Record != nil, m.clash == ""}, []bool{lives, lives})
 	}
 }
@@ -72,5 +74,5 @@ func TestARevocationCoversAnOlderEnrolmentThatWasMadeApart(t *testing.T) {
 func TestAnEnrolmentInTheSecondOfItsRemovalLives(t *testing.T) {
 	again := person{Revoked: map[string]int64{"first": 100}, Record: &enroll.Record{Details: enroll.Details{ID: "again", CreatedAt: time.Unix(100, 0)}}}
 	alsoApart := person{Revoked: map[string]int64{"first": 100, "apart": 100}}
-	fixture.Equal(t, "records", []*enroll.Record{merge(again, alsoApart).Record, merge(alsoApart, again).Record}, []*enroll.Record{again.Record, again.Record})
+	fixture.Equal(t, "records", []*enroll.Record{merge(again, alsoApart, oneFace).Record, merge(alsoApart, again, oneFace).Record}, []*enroll.Record{again.Record, again.Record})
 }
