@@ -99,7 +99,8 @@ func TestErrorsNameLineAndKey(t *testing.T) {
 }
 
 func TestOneAspectMayBeWrittenInTwoWays(t *testing.T) {
-	fixture.Must(parse(front + "aspect = '16:9'\n" + strings.Replace(front, "front", "back", 1) + "aspect = '1920:1080'"))
+	c := fixture.Must(parse(front + "aspect = '16:9'\n" + strings.Replace(front, "front", "back", 1) + "aspect = '1920:1080'"))
+	fixture.Equal(t, "ratio", c.Cameras[1].Aspect.Ratio(), 16./9)
 }
 
 func TestAllWrongValuesAreReportedAtOnce(t *testing.T) {
