@@ -460,13 +460,14 @@ components:
     Scores:
       description: The cues of the best look. For administrators only.
       type: object
-      required: [margin, embedding, noise, crowding, l1, mmv]
+      required: [margin, embedding, noise, crowding, embedding_l1, l1, mmv]
       properties:
         margin: {type: number, description: Above 0 is a match.}
         embedding: {type: number, description: The cosine between the mean embeddings.}
-        noise: {type: number, description: "1/n for the embeddings in each mean, summed, and at most 1."}
-        crowding: {type: number, description: "The cosine that the person can expect from strangers who look like them."}
-        l1: {type: number, description: The person's share of the sparse representation.}
+        noise: {type: number, description: "1/n for the embeddings in each mean, summed."}
+        crowding: {type: number, description: How much of that cosine comes from both being of one kind of face.}
+        embedding_l1: {type: number, description: The person's weight in the sparse representation of the embedding.}
+        l1: {type: number, description: Their share of that of the supervector.}
         mmv: {type: number, description: The share of the frames that the person explains when identifying.}
     Person:
       type: object
@@ -484,15 +485,18 @@ components:
         fault: {type: string, description: Why the record cannot be read.}
     Status:
       type: object
-      required: [version, method, false_accept_rate, background, people, rebuilding, cameras, locks, faults]
+      required: [version, method, false_accept_rate, recogniser, largest_gallery, background, people, rebuilding, cameras, locks, faults]
       properties:
         version: {type: string}
         method: {type: string, enum: [fused, classic]}
         false_accept_rate: {type: number}
+        recogniser: {type: string, description: The network's name and fingerprint.}
+        fallback: {type: boolean, description: "True on the fallback models, which refuse more people."}
+        largest_gallery: {type: integer, description: "Among how many well-enrolled people a door names 19 of 20, at that rate."}
         background: {type: string, description: The fingerprint of the background model.}
         background_file: {type: string, description: Absent for the built-in model.}
         people: {type: integer}
-        rebuilding: {type: integer, description: People whose templates have yet to follow a new model.}
+        rebuilding: {type: integer, description: People whose embeddings or templates have yet to follow a new model.}
         cameras: {type: array, items: {$ref: "#/components/schemas/CameraStatus"}}
         locks: {type: array, items: {$ref: "#/components/schemas/Lock"}}
         faults: {type: array, items: {type: string}}

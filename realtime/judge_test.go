@@ -2,6 +2,7 @@ package realtime_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"mien/capture"
@@ -86,7 +87,10 @@ func TestMMVPartsTwoWhoAreAlikeByEmbedding(t *testing.T) {
 
 func TestAClaimFailsIfSomebodyElseFitsBetter(t *testing.T) {
 	own := profile(1)
-	sibling := towards(own, "sibling", profile(2).Embedding, 0.19)
+	sibling, other := own, profile(2)
+	for share := 0.0; capture.Twins.Holds(models.Recogniser, sibling.Embedding, own.Embedding); share += 0.01 {
+		sibling = towards(own, "sibling", other.Embedding, share)
+	}
 	alone, _ := court(config.Fused, 1, sibling)
 	fixture.Equal(t, "while only the sibling is enrolled", alone.Verify(sibling).Passes(), true)
 	both, _ := court(config.Fused, 1, own, sibling)
@@ -106,6 +110,24 @@ func TestTheThresholdTightensWithTheGallery(t *testing.T) {
 			last = margin
 		} else {
 			t.Errorf("the margin among %d is %v, after %v", size, margin, last)
+		}
+	}
+}
+
+func TestIdentifyingSharesTheRateOutAmongPeopleAndFaces(t *testing.T) {
+	own, policy := profile(1), realtime.PolicyOf(config.Default(), models.Recogniser)
+	viewer, picture := realtime.NewViewer(policy, models), fixture.Seen(1, 9)
+	picture.Still = true
+	viewer.Observe(picture)
+	for _, people := range []int{1, 2, 150, 10_000} {
+		// The others have no embedding yet, so no runner-up takes from the margin.
+		roster := append(slices.Repeat(enroll.Roster{new(enroll.Entry)}, people-1), &own.Entry)
+		for faces := 1; faces <= 3; faces++ {
+			judge := realtime.NewJudge(policy, models, roster)
+			judge.Look(viewer, faces)
+			named, claimed := judge.Identify(func(string) *enroll.Profile { return own }), judge.Verify(own)
+			fixture.Near(t, "the threshold for a name", policy.Score(named.Scores)-named.Margin, policy.Threshold(policy.Rate/float64(people*faces), false), 1e-9)
+			fixture.Near(t, "that for a claim", policy.Score(claimed.Scores)-claimed.Margin, policy.Threshold(policy.Rate/float64(faces), false), 1e-9)
 		}
 	}
 }

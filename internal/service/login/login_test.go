@@ -102,9 +102,9 @@ func TestAnEndedOrUnreadableRightDenies(t *testing.T) {
 
 func TestARightOfFormat1OutlivesNewEmbeddings(t *testing.T) {
 	m := newMachine(t, withAlice)
-	m.record.Samples = []enroll.Sample{{Crop: []byte("old"), Embedding: capture.Embedding{127: 1}}}
+	m.record.Samples = []enroll.Sample{{Crop: []byte("old"), Format1Embedding: fixture.Must(capture.Embedding{127: 1}.MarshalBinary())}}
 	fixture.Write(m.path, fmt.Sprintf(`{"format":1,"rights":{"alice":{"machine":%q,"uid":"1000","faces":"8bc5c3a357eb995ab6f8cdc6e649c4e2"}}}`, m.machine))
 	fixture.Check(m.Prune())
-	m.record.Samples[0].Embedding[0] = 1
+	m.record.Samples[0] = enroll.Sample{Crop: []byte("old"), Embedding: capture.Embedding{1}}
 	m.logsIn(t, "migrated", "old")
 }
