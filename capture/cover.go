@@ -12,11 +12,14 @@ var (
 	bridgePart, cheeksPart = image.Rect(86, 72, 106, 98), image.Rect(65, 118, 126, 135)
 )
 
+// bareEyes is the usual strength of their lines. What is above it comes from the frame of glasses.
+const bareEyes = 0.09
+
 // CoverSigns compares the lower face with the upper: how much flatter the mouth
 // is than the eyes, and how far the colour of the cheeks is from that of the nose's bridge.
 func (c Crop) CoverSigns() (flatness, tint float64) {
 	upper, lower := c.hue(bridgePart), c.hue(cheeksPart)
-	return math.Log(c.lines(eyesPart) / c.lines(mouthPart)), math.Hypot(upper[0]-lower[0], upper[1]-lower[1])
+	return math.Log(min(c.lines(eyesPart), bareEyes) / c.lines(mouthPart)), math.Hypot(upper[0]-lower[0], upper[1]-lower[1])
 }
 
 // lines is the strength of the level lines that lids and lips make, whatever the light.
