@@ -14,6 +14,8 @@ import (
 const (
 	// A search proposes faces from minProposal on. One counts if its upright close-up scores minScore.
 	minProposal, minScore = 0.3, 0.6
+	// A new face needs minQuality, which a dog lacks. Once it is followed it may have less, in a turn or a blur.
+	minQuality = 0.5
 	// noseLength is how far the tip stands out, in eye distances.
 	noseLength = 0.5
 )
@@ -46,8 +48,11 @@ func (d *Detector) Search(picture *image.RGBA, level, sweep int) (faces []captur
 	capture.Brighten(d.tile.view, d.tile.view.Rect)
 	for _, proposal := range d.tile.detect(minProposal) {
 		face, found := d.look(d.glance, picture, proposal.landmarks.Moved(pose).Pose(), false)
-		if found {
-			faces = append(faces, face.detection())
+		if !found {
+			continue
+		}
+		if seen := face.detection(); seen.Quality >= minQuality || d.Align(picture, seen).Quality >= minQuality {
+			faces = append(faces, seen)
 		}
 	}
 	return faces

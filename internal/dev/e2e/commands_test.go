@@ -87,7 +87,7 @@ func TestEnrolmentAtTheCameraGuides(t *testing.T) {
 func TestRefusalsGiveAdvice(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0"))) // or it would pick this machine's own
-	dark := ffmpeg(t, "dark.png", "-i", astronaut, "-vf", "lutrgb=val/40:val/40:val/40")
+	dark := ffmpeg(t, "dark.png", "-i", astronaut, "-vf", "lutrgb=val/80:val/80:val/80") // which leaves four levels
 	d.mien("enroll", "alice", "--from", ffmpeg(t, "dog.jpg", "-i", dog, "-frames:v", "1")).exits(1, "no face was found")
 	d.mien("enroll", "alice", "--from", dark).exits(1, "more light")
 	d.mien("enroll", "alice", "--from", astronaut, "--from", portrait).exits(1, "different people")

@@ -62,7 +62,7 @@ func TestDarknessIsJudgedByNoiseAndNotByBrightness(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, "")
 	d.enroll("alice", astronaut)
-	const dim = "format=gbrp,lutrgb=val/10:val/10:val/10"
+	const dim = "format=gbrp,lutrgb=val/20:val/20:val/20"
 	d.decides(api.Match, "verify", "alice", "--from", ffmpeg(t, "clean.png", "-i", astronaut, "-vf", dim))
-	d.decides(api.TooDark, "verify", "alice", "--from", ffmpeg(t, "noisy.png", "-i", astronaut, "-vf", dim+",noise=alls=14:all_seed=1"))
+	d.decides(api.TooDark, "verify", "alice", "--from", ffmpeg(t, "noisy.png", "-i", astronaut, "-vf", dim+",noise=alls=10:all_seed=1"))
 }

@@ -33,7 +33,7 @@ func TestEverySystemOfThePapersTellsTwoPeopleApart(t *testing.T) {
 	t.Parallel()
 	p := run(t, program("mien-lab"), "eval", protocol(t), "--json", "--system", lab.Systems, "--ratio", "l1,l2", "--eigenfaces", "20").exits(0)
 	reports := strings.Split(strings.TrimSpace(p.stdout.String()), "\n")
-	fixture.Equal(t, "reports", len(reports), 12)
+	fixture.Equal(t, "reports", len(reports), 14)
 	for _, report := range reports {
 		fixture.Says(t, report, `"probes":2,"correct":2,"misnamed":0`)
 	}
