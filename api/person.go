@@ -26,6 +26,8 @@ type Attributes struct {
 	Groups []string `json:"groups,omitzero"`
 	// Expires is as ParseExpiry takes it.
 	Expires string `json:"expires,omitempty"`
+	// Passive exempts somebody who cannot turn their head from the challenge, at doors.
+	Passive *bool `json:"passive,omitempty"`
 }
 
 // An UpdateRequest changes a person, but not their faces.
@@ -72,6 +74,7 @@ type Person struct {
 	Revision  int       `json:"revision,omitempty"`
 	Faces     int       `json:"faces"`
 	Login     bool      `json:"login,omitempty"`
+	Passive   bool      `json:"passive,omitempty"`
 	Groups    []string  `json:"groups,omitempty"`
 	Expires   time.Time `json:"expires,omitzero"`
 	CreatedAt time.Time `json:"created_at,omitzero"`
@@ -82,7 +85,8 @@ type Person struct {
 
 // Summary puts a person's groups, expiry and right to log in into words.
 func (p Person) Summary() string {
-	return fmt.Sprintf("groups: %s; expires: %s; login: %t", cmp.Or(strings.Join(p.Groups, ", "), "none"), Date(p.Expires), p.Login)
+	return fmt.Sprintf("groups: %s; expires: %s; login: %t%s", cmp.Or(strings.Join(p.Groups, ", "), "none"), Date(p.Expires), p.Login,
+		map[bool]string{true: "; no challenge at doors"}[p.Passive])
 }
 
 // Date writes a time for people, in the form that ParseExpiry reads.

@@ -74,7 +74,7 @@ type Scores struct {
 	// EmbeddingL1 is the person's weight in the sparse representation of the embedding.
 	EmbeddingL1 float64 `json:"embedding_l1"`
 	// L1 is their share of that of the supervector.
-	L1          float64 `json:"l1"`
+	L1 float64 `json:"l1"`
 	// MMV is the share of the frames that the person explains, when identifying.
 	MMV float64 `json:"mmv"`
 }

@@ -93,6 +93,7 @@ type Face struct {
 	// Brightness, Detail and Sharpness are those of its Patch, before Crop was brightened.
 	Brightness, Detail, Sharpness float64
 	Crop                          Crop
+	Surroundings                  Surroundings
 }
 
 // NewFace measures a crop, and then brightens it.

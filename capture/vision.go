@@ -70,6 +70,9 @@ func (v *Vision) Memory(path string) (bytes int64, err error) {
 	return bytes, source.Close()
 }
 
+// Open opens a picture or a video.
+func (v *Vision) Open(path string) (Source, error) { return v.openFile(path) }
+
 // FirstFrame reads a picture, or the start of a video.
 func (v *Vision) FirstFrame(path string) (*Frame, error) {
 	source, err := v.openFile(path)

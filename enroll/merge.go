@@ -12,9 +12,10 @@ import (
 // A Change is one revision of a record. By their changes, two copies show
 // whether one is the older, or both have moved on.
 type Change struct {
-	ID     uint64
-	Faces  bool `cbor:",omitempty"`
-	Expiry bool `cbor:",omitempty"`
+	ID       uint64
+	Faces    bool `cbor:",omitempty"`
+	Expiry   bool `cbor:",omitempty"`
+	Liveness bool `cbor:",omitempty"`
 	// Left holds the groups that the person was taken out of.
 	Left []string `cbor:",omitempty"`
 }
@@ -49,7 +50,10 @@ func (r *Record) since(other *Record) (changes []Change, sum Change) {
 	for _, change := range recent {
 		if !other.has(change) {
 			changes = append(changes, change)
-			sum = Change{Faces: sum.Faces || change.Faces, Expiry: sum.Expiry || change.Expiry, Left: append(sum.Left, change.Left...)}
+			sum = Change{
+				Faces: sum.Faces || change.Faces, Expiry: sum.Expiry || change.Expiry, Liveness: sum.Liveness || change.Liveness,
+				Left: append(sum.Left, change.Left...),
+			}
 		}
 	}
 	return changes, sum
@@ -109,6 +113,9 @@ func Merge(ours, theirs *Record) (merged *Record, clash bool) {
 	merged.Groups = slices.DeleteFunc(sortedSet(slices.Concat(ours.Groups, theirs.Groups)), func(group string) bool {
 		return slices.Contains(we.Left, group) && !slices.Contains(ours.Groups, group) || slices.Contains(they.Left, group) && !slices.Contains(theirs.Groups, group)
 	})
+	if we.Liveness { // the stricter holds
+		merged.Passive = ours.Passive && (!they.Liveness || theirs.Passive)
+	}
 	if we.Expiry && (!they.Expiry || theirs.Expires.IsZero() || ours.Expired(theirs.Expires)) {
 		merged.Expires = ours.Expires
 	}

@@ -29,9 +29,11 @@ type Details struct {
 	// ID is random, and new when a name is enrolled afresh.
 	ID string
 	// Revision counts the changes to the record. Rebuilding templates is none.
-	Revision  int
-	Groups    []string
-	Expires   time.Time // zero for never
+	Revision int
+	Groups   []string
+	Expires  time.Time // zero for never
+	// Passive exempts somebody who cannot turn their head from the challenge, at doors.
+	Passive   bool `cbor:",omitempty"`
 	CreatedAt time.Time
 	CreatedBy string
 	UpdatedAt time.Time

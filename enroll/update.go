@@ -18,6 +18,7 @@ import (
 type Update struct {
 	Groups  []string
 	Expires *time.Time
+	Passive *bool
 }
 
 // apply counts one revision, whatever it changes.
@@ -28,6 +29,9 @@ func (a Update) apply(record *Record, change Change, by string) {
 	}
 	if change.Expiry = a.Expires != nil; change.Expiry {
 		record.Expires = a.Expires.Truncate(time.Second) // as it is stored
+	}
+	if change.Liveness = a.Passive != nil; change.Liveness {
+		record.Passive = *a.Passive
 	}
 	change.ID = rand.Uint64()
 	record.addChanges(change)
@@ -42,7 +46,7 @@ func (g *Gallery) Update(name string, a Update, by string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.Groups == nil && a.Expires == nil {
+	if a.Groups == nil && a.Expires == nil && a.Passive == nil {
 		return NewEntry(name, record), nil
 	}
 	defer g.reload(name)

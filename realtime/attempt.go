@@ -8,7 +8,6 @@ import (
 
 	"mien/api"
 	"mien/capture"
-	"mien/capture/bundle"
 	"mien/enroll"
 	"mien/realtime/liveness"
 )
@@ -38,8 +37,8 @@ type Terms struct {
 	Models   enroll.Models
 	Roster   enroll.Roster
 	Question Question
-	// Liveness returns the check for one face. It is nil to skip that.
-	Liveness func() liveness.Check
+	// Liveness returns the check for a face that has matched a person. It is nil to skip that.
+	Liveness func(*enroll.Profile, liveness.Claim) liveness.Check
 	// Unasked marks an attempt that a face has started by turning up.
 	Unasked bool
 	Timeout time.Duration
@@ -71,7 +70,7 @@ type Attempt struct {
 // A candidate is one face on its way.
 type candidate struct {
 	match Match
-	check liveness.Check
+	check liveness.Check // from the match on
 }
 
 // An Outcome is how an attempt ended.
@@ -79,6 +78,10 @@ type Outcome struct {
 	Reason api.Reason
 	Match  Match
 	Frames int
+	// Challenged is the person for whom a challenge was begun, if any was.
+	Challenged *enroll.Profile
+	// Texture is that of the face that was granted.
+	Texture liveness.Texture
 	// Advice says what was wrong with a face that was of no use.
 	Advice string
 }
@@ -106,7 +109,7 @@ func (a *Attempt) Observe(o capture.Observation) (more bool) {
 	settled := func(track uint64) bool { return a.challenged != nil || !o.Still && a.candidates[track].match.Passes() }
 	a.scene.Observe(o, settled, func(track uint64, v *Viewer) { a.look(a.candidates[track], v) })
 	for _, o := range o.Each() {
-		if c := a.candidates[o.Face.Track]; a.Liveness != nil && a.granted == nil && !o.Repeat && !o.Still && cmp.Or(a.challenged, c) == c {
+		if c := a.candidates[o.Face.Track]; c.check != nil && a.granted == nil && !a.failed && !o.Repeat && cmp.Or(a.challenged, c) == c {
 			a.checkLife(c, o)
 		}
 	}
@@ -154,20 +157,29 @@ func (a *Attempt) look(c *candidate, v *Viewer) {
 	if c.match = a.Question(a.judge); c.match.Margin > a.best.Margin {
 		a.best = c.match
 	}
-	if c.match.Passes() && a.Liveness == nil && (a.granted == nil || c.match.Margin > a.granted.match.Margin) {
+	switch {
+	case !c.match.Passes():
+	case a.Liveness != nil && !v.stills:
+		c.check = a.Liveness(c.match.Profile, a.claim(c.match.Profile, v))
+	case a.Liveness == nil && (a.granted == nil || c.match.Margin > a.granted.match.Margin):
 		a.granted = c
 	}
 }
 
+func (a *Attempt) claim(person *enroll.Profile, v *Viewer) liveness.Claim {
+	w := &witness{
+		person: person, recogniser: a.Models.Recogniser, rate: a.Policy.Rate / float64(a.scene.Faces()),
+		embeddings: map[*capture.Face]capture.Embedding{}, identities: map[*capture.Face]liveness.Identity{},
+	}
+	claim := liveness.Claim{Identify: w.identify, Prompt: a.Prompt}
+	for _, e := range v.recent {
+		claim.Matched, w.embeddings[e.face] = append(claim.Matched, e.face), e.embedding
+	}
+	return claim
+}
+
 func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
-	if c.check == nil {
-		c.check = a.Liveness()
-	}
-	var claim *liveness.Claim
-	if c.match.Passes() {
-		claim = &liveness.Claim{Track: o.Face.Track, Prompt: a.Prompt, Shows: func(face *capture.Face) bool { return a.shows(c.match, face) }}
-	}
-	switch c.check.Observe(o, claim) {
+	switch c.check.Observe(o) {
 	case liveness.Challenging:
 		a.challenged = c
 	case liveness.Alive:
@@ -177,20 +189,18 @@ func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
 	}
 }
 
-// shows reports whether one frame matches the person by itself.
-func (a *Attempt) shows(m Match, face *capture.Face) bool {
-	recogniser := a.Models.Recogniser
-	rule := recogniser.Bundle().Rules[bundle.Embedding]
-	return rule.Score(a.judge.cuesOf(recogniser.Embed(face.Crop), 1, m.Profile)) > rule.Threshold(a.Policy.Rate, true)
-}
-
 // Finish ends the attempt.
 func (a *Attempt) Finish() Outcome {
 	a.scene.Finish(func(v *Viewer) { a.look(new(candidate), v) })
 	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames()}
+	if a.challenged != nil {
+		outcome.Challenged = a.challenged.match.Profile
+	}
 	switch {
 	case a.granted != nil:
-		outcome.Reason, outcome.Match = api.Match, a.granted.match
+		if outcome.Reason, outcome.Match = api.Match, a.granted.match; a.granted.check != nil {
+			outcome.Texture = a.granted.check.Texture()
+		}
 	case a.Unasked && a.challenged == nil && !a.failed && !a.scene.Exhausted() && a.usable.Sub(a.began) < min(goneAfter, a.Timeout/2):
 	case a.best.Passes():
 		outcome.Reason = api.NotLive

@@ -6,6 +6,7 @@ import (
 
 	"mien/api"
 	"mien/capture"
+	"mien/capture/bundle"
 	"mien/enroll"
 	"mien/solver/l1"
 	"mien/solver/vec"
@@ -101,13 +102,13 @@ func (j *Judge) Cues(claim *enroll.Profile) api.Scores {
 	if !j.policy.Embeds() {
 		return api.Scores{}
 	}
-	return j.cuesOf(j.embedding, j.embeddings.Rows, claim)
+	return cuesOf(j.models.Recogniser.Bundle(), j.embedding, j.embeddings.Rows, claim)
 }
 
-func (j *Judge) cuesOf(mean capture.Embedding, count int, claim *enroll.Profile) api.Scores {
+func cuesOf(b *bundle.Bundle, mean capture.Embedding, count int, claim *enroll.Profile) api.Scores {
 	return api.Scores{
 		Embedding: mean.Cosine(claim.Embedding), Noise: noise(count, claim.Samples),
-		Crowding: j.models.Recogniser.Bundle().Crowding(mean, claim.Embedding),
+		Crowding: b.Crowding(mean, claim.Embedding),
 	}
 }
 

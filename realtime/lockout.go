@@ -20,6 +20,11 @@ const (
 	longestLock = 15 * time.Minute
 	lockMemory  = time.Hour
 
+	// Each failed challenge is a guess at its turns, however slowly they come.
+	guessesToLock = 10
+	guessMemory   = 24 * time.Hour
+	guessLock     = time.Hour
+
 	lockoutFormat = 1
 )
 
@@ -29,6 +34,7 @@ type Lockout struct {
 
 	mu       sync.Mutex
 	failures map[api.Target][]time.Time
+	guesses  map[api.Target][]time.Time
 	locks    map[api.Target]lock
 }
 
@@ -45,7 +51,7 @@ type savedLocks struct {
 // NewLockout resumes from what was last passed to save, if anything. After an
 // error it is usable, and has no locks.
 func NewLockout(state []byte, save func(state []byte)) (*Lockout, error) {
-	l := &Lockout{save: save, failures: map[api.Target][]time.Time{}, locks: map[api.Target]lock{}}
+	l := &Lockout{save: save, failures: map[api.Target][]time.Time{}, guesses: map[api.Target][]time.Time{}, locks: map[api.Target]lock{}}
 	if state == nil {
 		return l, nil
 	}
@@ -58,7 +64,7 @@ func NewLockout(state []byte, save func(state []byte)) (*Lockout, error) {
 	}
 	for _, lock := range saved.Locks {
 		// A machine without a clock battery may wake up in the past.
-		if latest := time.Now().Add(min(lock.Length, longestLock)); lock.Until.After(latest) {
+		if latest := time.Now().Add(min(lock.Length, guessLock)); lock.Until.After(latest) {
 			lock.Until = latest
 		}
 		l.locks[lock.Target] = lock
@@ -82,15 +88,33 @@ func (l *Lockout) Fail(target api.Target) (locked bool) {
 	if now.Before(l.locks[target].Until) {
 		return false
 	}
-	recent := slices.DeleteFunc(l.failures[target], func(at time.Time) bool { return now.Sub(at) > failureMemory })
-	if l.failures[target] = append(recent, now); len(l.failures[target]) < failuresToLock {
+	if count(l.failures, target, failureMemory) < failuresToLock {
 		return false
 	}
 	delete(l.failures, target)
-	length := min(max(2*l.locks[target].Length, firstLock), longestLock)
-	l.locks[target] = lock{api.Lock{Target: target, Until: now.Add(length)}, length}
-	l.store()
+	l.lock(target, min(max(2*l.locks[target].Length, firstLock), longestLock))
 	return true
+}
+
+// Guess counts a failed challenge, and reports whether it set a lock. Past the limit, each further one does.
+func (l *Lockout) Guess(target api.Target) (locked bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if locked = count(l.guesses, target, guessMemory) >= guessesToLock; locked {
+		l.lock(target, guessLock)
+	}
+	return locked
+}
+
+// count adds the present moment to a target's, and returns how many are remembered.
+func count(moments map[api.Target][]time.Time, target api.Target, memory time.Duration) int {
+	moments[target] = append(slices.DeleteFunc(moments[target], func(at time.Time) bool { return time.Since(at) > memory }), time.Now())
+	return len(moments[target])
+}
+
+func (l *Lockout) lock(target api.Target, length time.Duration) {
+	l.locks[target] = lock{api.Lock{Target: target, Until: time.Now().Add(length)}, length}
+	l.store()
 }
 
 // Lift ends a target's lock, and forgets its failures.
@@ -98,6 +122,7 @@ func (l *Lockout) Lift(target api.Target) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.failures, target)
+	delete(l.guesses, target)
 	if _, known := l.locks[target]; known {
 		delete(l.locks, target)
 		l.store()

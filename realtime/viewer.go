@@ -24,8 +24,15 @@ type Viewer struct {
 
 	frames, embeddings int
 	best               *capture.Face // since the last embedding
-	looked             time.Time
-	hasLooked          bool
+	// recent are the last faces that were embedded.
+	recent    []embedded
+	looked    time.Time
+	hasLooked bool
+}
+
+type embedded struct {
+	face      *capture.Face
+	embedding capture.Embedding
 }
 
 // NewViewer returns a viewer that gathers what the policy needs.
@@ -77,7 +84,9 @@ func (v *Viewer) embed(face *capture.Face, lookDue bool) (weighted capture.Embed
 	embedding := v.recogniser.Embed(crop)
 	if mean := v.window.Embedding(); mean != nil && !capture.SameTrack.Holds(v.recogniser, embedding, mean) {
 		v.window.Clear()
+		v.recent = nil
 	}
+	v.recent = append(v.recent[max(len(v.recent)+1-minEmbeddings, 0):], embedded{v.best, embedding})
 	weighted.Add(v.best.Quality, embedding)
 	v.embeddings, v.best = v.embeddings+1, nil
 	return weighted

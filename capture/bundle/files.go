@@ -19,7 +19,12 @@ type File struct {
 
 // The pretrained files beside those of the recognisers.
 var (
-	YuNet         = File{"face_detection_yunet_2023mar.onnx", "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4"}
+	YuNet       = File{"face_detection_yunet_2023mar.onnx", "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4"}
+	FaceMesh    = File{"face_landmark.onnx", "2ece916c568172aafde5d8beaf0198c65b10691a618e551c4b1015a32116e326"}
+	MiniFASNets = [2]File{
+		{"MiniFASNetV2.onnx", "4eed38f0bde33c9b805942a5f25e42ce1161e2bda545254be622be957727794e"},
+		{"MiniFASNetV1SE.onnx", "d819a69bac6b9ade2a0f4d9b60b618e1260f7bf3ba1fddff6c5d82131cb1083f"},
+	}
 	DlibLandmarks = File{"shape_predictor_5_face_landmarks.dat", "c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888"}
 )
 
@@ -64,7 +69,7 @@ const FallbackAdvice = "They refuse more people than the standard ones. To get t
 
 // Check returns what is wrong with the files that a daemon would load from a folder.
 func Check(dir string) (err error) {
-	needed := []File{YuNet, SFace().Network.File}
+	needed := []File{YuNet, SFace().Network.File, FaceMesh, MiniFASNets[0], MiniFASNets[1]}
 	if HoldsFallback(dir) {
 		needed = []File{DlibLandmarks, Dlib().Network.File}
 	}

@@ -14,6 +14,8 @@ import (
 // Models are the pretrained files, loaded. This is the one place that knows which ones run.
 type Models struct {
 	Recogniser capture.Recogniser
+	// Life is nil on the fallback.
+	Life capture.LifeSensor
 	// Fallback is true for Viola-Jones and dlib.
 	Fallback    bool
 	newDetector func() (capture.Detector, error)
@@ -39,6 +41,9 @@ func Load(dir string, own *bundle.Bundle) (*Models, error) {
 	var err error
 	if m.newDetector, err = loadDetector(dir); err == nil {
 		m.Recogniser, err = newRecogniser(dir, cmp.Or(own, bundle.BuiltIn(dir)), m.newDetector)
+	}
+	if err == nil && !m.Fallback {
+		m.Life, err = loadLifeSensor(dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the pretrained models cannot be used: %w", err)

@@ -66,6 +66,7 @@ func (t *track) place(frame *capture.Frame, d capture.Detection) {
 	x, width, middle := real(d.Centre()), float64(size.X), capture.Middle(size)
 	t.face = capture.NewFace(d, warp.Crop(&frame.Image, d.Pose))
 	t.face.Track, t.face.Covered = t.number, t.cover.Score(t.face.Crop.CoverSigns()) > 0
+	t.face.Surroundings = surroundings(&frame.Image, d)
 	t.face.Size = eyesAcross * d.EyeDistance() / max(width, float64(size.Y))
 	t.face.Prominence = t.face.Size / (1 + 2*cmplx.Abs(d.Centre()-middle)/cmplx.Abs(middle))
 	t.face.AtEdge = min(x, width-x) < min(width/5, 1.75*d.EyeDistance())

@@ -10,6 +10,7 @@ import (
 	"mien/internal/lab"
 	"mien/internal/lab/spoof"
 	"mien/internal/support/files"
+	"mien/realtime/liveness"
 )
 
 type attackCommand struct {
@@ -18,6 +19,7 @@ type attackCommand struct {
 	Count    int          `default:"80" help:"How many attacks."`
 	Seed     uint32       `default:"1" help:"The same seed and pictures give the same attacks."`
 	Liveness api.Liveness `default:"passive" enum:"passive,challenge" help:"passive or challenge."`
+	Usual    *float64     `placeholder:"SCORE" help:"The texture of living faces that the camera has learnt (default: none)."`
 	Out      string       `type:"path" placeholder:"FILE.y4m" help:"Write one attack as a video, and run none."`
 	Number   uint16       `help:"Which attack --out writes."`
 	JSON     bool         `name:"json" help:"Print JSON."`
@@ -33,6 +35,9 @@ func (c *attackCommand) Run(l *lab.Lab) error {
 		return err
 	}
 	attacks := lab.Attacks{Pictures: pictures, Kinds: c.Kind, Count: max(c.Count, 1), Seed: uint64(c.Seed), Liveness: c.Liveness}
+	if c.Usual != nil {
+		attacks.Usual = liveness.Texture{Score: *c.Usual, Known: true}
+	}
 	if c.Out != "" {
 		return c.write(l, attacks)
 	}

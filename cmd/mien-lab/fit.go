@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -9,10 +10,17 @@ import (
 	"mien/capture/bundle"
 	"mien/capture/face"
 	"mien/internal/lab"
+	"mien/internal/lab/spoof"
+	"mien/internal/support/files"
 )
 
 type fitCommand struct {
 	Data []string `arg:"" name:"protocol-or-studio" help:"Protocols with many people, which are never used for evaluation, and folders of people who were recorded in one room each. The first protocol enrols several pictures of each person."`
+
+	Liveness bool     `group:"Liveness" help:"Fit the table of liveness instead. The arguments are then folders as mien-lab liveness takes them."`
+	Live     []string `group:"Liveness" sep:"none" type:"existingdir" placeholder:"DIR" help:"A further camera, all of whose clips are live."`
+	Photos   []string `group:"Liveness" sep:"none" placeholder:"PATH" help:"Pictures of faces, or folders of them, for simulated attacks."`
+	Count    int      `group:"Liveness" default:"640" help:"How many of those."`
 
 	Network   string  `group:"Another recogniser" type:"existingfile" placeholder:"FILE" help:"An ONNX network that maps an aligned face to an embedding."`
 	Size      int     `group:"Another recogniser" default:"112" help:"The side of its input, in pixels."`
@@ -22,7 +30,7 @@ type fitCommand struct {
 }
 
 func (*fitCommand) Help() string {
-	return "It prints a recogniser's bundle. The config's key recogniser names such a file, and the built-in ones are in capture/bundle."
+	return "It prints a recogniser's bundle. The config's key recogniser names such a file, and the built-in ones are in capture/bundle. With --liveness it prints realtime/liveness/table.json."
 }
 
 func (c *fitCommand) Validate() error {
@@ -32,7 +40,10 @@ func (c *fitCommand) Validate() error {
 	return nil
 }
 
-func (c *fitCommand) Run() error {
+func (c *fitCommand) Run(line *commandLine) error {
+	if c.Liveness {
+		return c.fitLiveness(line)
+	}
 	protocols, studios, err := c.read()
 	if err != nil {
 		return err
@@ -49,6 +60,26 @@ func (c *fitCommand) Run() error {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(described)
+}
+
+func (c *fitCommand) fitLiveness(line *commandLine) error {
+	clips, err := lab.LabelledClips(c.Data, c.Live)
+	if err != nil {
+		return err
+	}
+	pictures, err := files.Media(c.Photos...)
+	if err != nil || len(pictures) == 0 {
+		return cmp.Or(err, errors.New("--liveness needs --photos"))
+	}
+	l, err := newLab(line)
+	if err != nil {
+		return err
+	}
+	table, err := l.FitLiveness(clips, lab.Attacks{Pictures: pictures, Kinds: spoof.AllKinds(), Count: max(c.Count, 1), Seed: 1}, os.Stderr)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(table)
 }
 
 func (c *fitCommand) read() (protocols []*lab.Protocol, studios []string, err error) {

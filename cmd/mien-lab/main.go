@@ -19,18 +19,20 @@ import (
 	"mien/internal/lab/bench"
 	"mien/internal/lab/spoof"
 	"mien/internal/support/cli"
+	"mien/realtime/liveness"
 )
 
 type commandLine struct {
 	Recogniser string `type:"existingfile" placeholder:"FILE" help:"Use the recogniser of this bundle, which fit has made."`
 	cli.Flags
 
-	Train  trainCommand  `cmd:"" help:"Build a background model from folders of people."`
-	Eval   evalCommand   `cmd:"" help:"Measure a system's error rates on a protocol."`
-	Fit    fitCommand    `cmd:"" help:"Fit the weights of the cues, and the thresholds."`
-	Attack attackCommand `cmd:"" help:"Simulate attacks with photos, and count those that pass."`
-	Solve  solveCommand  `cmd:"" help:"Run a sparse solver on matrices, and time it."`
-	Bench  benchCommand  `cmd:"" help:"Time mien, and its peers if they are named."`
+	Train    trainCommand    `cmd:"" help:"Build a background model from folders of people."`
+	Eval     evalCommand     `cmd:"" help:"Measure a system's error rates on a protocol."`
+	Fit      fitCommand      `cmd:"" help:"Fit the weights of the cues, and the thresholds."`
+	Attack   attackCommand   `cmd:"" help:"Simulate attacks with photos, and count those that pass."`
+	Liveness livenessCommand `cmd:"" help:"Measure passive liveness on clips of living people and of attacks."`
+	Solve    solveCommand    `cmd:"" help:"Run a sparse solver on matrices, and time it."`
+	Bench    benchCommand    `cmd:"" help:"Time mien, and its peers if they are named."`
 }
 
 func main() {
@@ -54,6 +56,7 @@ func labOn(models *face.Models) *lab.Lab {
 	return &lab.Lab{
 		Vision:   capture.NewVision(models.NewTracker, camera.OpenFile),
 		Models:   enroll.Models{Recogniser: models.Recogniser, Background: background.Default()},
+		Liveness: liveness.Checker{Sensor: models.Life, Table: liveness.Shipped()},
 		Progress: progress,
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 type attemptFlags struct {
 	footageFlags `embed:""`
-	Liveness     api.Liveness `enum:"challenge,passive," default:"" placeholder:"challenge|passive" help:"challenge, the default at a camera, asks for head turns. passive looks for speech or a blink, and a replayed video passes it."`
+	Liveness     api.Liveness `enum:"challenge,passive," default:"" placeholder:"challenge|passive" help:"challenge, the default at a camera, asks for head turns. passive goes by texture and movement, and a sharp replay may pass it."`
 	SkipLiveness bool         `help:"Only match the face. Needs --from."`
 }
 

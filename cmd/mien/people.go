@@ -22,8 +22,9 @@ type enrollCommand struct {
 }
 
 type attributeFlags struct {
-	Groups  *string `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
-	Expires *string `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
+	Groups   *string      `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
+	Expires  *string      `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
+	Liveness api.Liveness `enum:"challenge,passive," default:"" placeholder:"challenge|passive" help:"passive exempts somebody who cannot turn their head from the challenge, at doors."`
 }
 
 func (f attributeFlags) Validate() error {
@@ -36,6 +37,9 @@ func (f attributeFlags) Validate() error {
 
 func (f attributeFlags) attributes() api.Attributes {
 	s := api.Attributes{Expires: *cmp.Or(f.Expires, new(string))}
+	if f.Liveness != "" {
+		s.Passive = new(f.Liveness == api.Passive)
+	}
 	if f.Groups != nil {
 		s.Groups = []string{}
 		for group := range strings.FieldsFuncSeq(*f.Groups, func(r rune) bool { return r == ',' }) {
@@ -94,14 +98,14 @@ func (*listCommand) Run(ctx context.Context, client *api.Client, out *console) e
 			fmt.Fprintln(w, "Nobody is enrolled yet. Try: sudo mien enroll")
 			return
 		}
-		fmt.Fprintln(w, "NAME\tFACES\tENROLLED\tBY\tEXPIRES\tLOGIN\tGROUPS")
+		fmt.Fprintln(w, "NAME\tFACES\tENROLLED\tBY\tEXPIRES\tLOGIN\tGROUPS\tAT DOORS")
 		for _, p := range people {
 			if p.Fault != "" {
 				fmt.Fprintf(w, "%q\t-\t-\t-\tunreadable: see mien status\n", p.Name)
 				continue
 			}
-			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, api.Date(p.Expires),
-				map[bool]string{false: "no", true: "yes"}[p.Login], strings.Join(p.Groups, ","))
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, api.Date(p.Expires),
+				map[bool]string{false: "no", true: "yes"}[p.Login], strings.Join(p.Groups, ","), map[bool]api.Liveness{true: api.Passive}[p.Passive])
 		}
 	})
 }
@@ -114,7 +118,7 @@ type setCommand struct {
 
 func (c *setCommand) Run(ctx context.Context, client *api.Client, out *console) error {
 	if c.attributeFlags == (attributeFlags{}) && !c.NoLogin {
-		return api.Invalid(errors.New("there is nothing to change: give --groups, --expires or --no-login"))
+		return api.Invalid(errors.New("there is nothing to change: give --groups, --expires, --liveness or --no-login"))
 	}
 	person, err := client.Update(ctx, c.Name, api.UpdateRequest{Attributes: c.attributes(), EndLogin: c.NoLogin})
 	if err != nil {

@@ -39,7 +39,7 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	vision := capture.NewVision(models.NewTracker, camera.OpenFile)
 	pool := cameras.NewPool(state, cameras.Drivers{Vision: vision, Open: camera.Open, EncodeJPEG: camera.EncodeJPEG})
 	d, err := daemon.New(daemon.Setup{
-		Settings: live, Events: bus, Cameras: pool, KeyFile: keyFile, Vision: vision, Recogniser: models.Recogniser, Liveness: liveness.New,
+		Settings: live, Events: bus, Cameras: pool, KeyFile: keyFile, Vision: vision, Recogniser: models.Recogniser, Liveness: liveness.Checker{Sensor: models.Life, Table: liveness.Shipped()},
 	})
 	if err != nil {
 		return nil, err

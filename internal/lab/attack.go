@@ -28,6 +28,8 @@ type Attacks struct {
 	Count    int
 	Seed     uint64
 	Liveness api.Liveness
+	// Usual is the texture of living faces that the camera has learnt.
+	Usual liveness.Texture
 }
 
 // A Tally counts the attacks of one kind.
@@ -42,6 +44,9 @@ type Tally struct {
 
 // Attack runs each attack through the daemon's attempt.
 func (l *Lab) Attack(a Attacks) ([]Tally, error) {
+	if err := l.Liveness.Offers(a.Liveness); err != nil {
+		return nil, err
+	}
 	step := l.Progress("Attacking", a.Count)
 	reasons, err := parallel.Try(make([]struct{}, a.Count), func(number int, _ struct{}) (api.Reason, error) {
 		defer step()
@@ -49,7 +54,7 @@ func (l *Lab) Attack(a Attacks) ([]Tally, error) {
 		if err != nil {
 			return "", err
 		}
-		outcome, err := l.Attempt(attack, victim, liveness.New(a.Liveness), func(api.Prompt) {})
+		outcome, err := l.Attempt(attack, victim, l.Check(a.Liveness, a.Usual), func(api.Prompt) {})
 		return outcome.Reason, err
 	})
 	tallies := make([]Tally, len(a.Kinds))
@@ -116,11 +121,21 @@ func (l *Lab) victim(path string) (photo *spoof.Photo, profile *enroll.Profile, 
 	return photo, profile, err
 }
 
+// A NewCheck returns the check for a face that has matched.
+type NewCheck = func(*enroll.Profile, liveness.Claim) liveness.Check
+
+// Check is the daemon's, at a camera with the given usual texture.
+func (l *Lab) Check(level api.Liveness, usual liveness.Texture) NewCheck {
+	return func(_ *enroll.Profile, claim liveness.Claim) liveness.Check {
+		return l.Liveness.New(level, claim, usual)
+	}
+}
+
 // Attempt verifies a claim on a source as the daemon would, by the frames' own times.
-func (l *Lab) Attempt(source capture.Source, claim *enroll.Profile, check liveness.Check, prompt func(api.Prompt)) (realtime.Outcome, error) {
+func (l *Lab) Attempt(source capture.Source, claim *enroll.Profile, check NewCheck, prompt func(api.Prompt)) (realtime.Outcome, error) {
 	c := config.Default()
 	attempt := realtime.NewAttempt(realtime.Terms{
-		Policy: realtime.PolicyOf(c, l.Models.Recogniser), Models: l.Models, Question: realtime.Claim(claim), Liveness: func() liveness.Check { return check }, Timeout: c.Timeout.Duration, Prompt: prompt,
+		Policy: realtime.PolicyOf(c, l.Models.Recogniser), Models: l.Models, Question: realtime.Claim(claim), Liveness: check, Timeout: c.Timeout.Duration, Prompt: prompt,
 	})
 	var began *time.Time
 	err := l.Vision.Watch(source, func(o capture.Observation) bool {

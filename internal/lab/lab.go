@@ -7,12 +7,14 @@ import (
 
 	"mien/capture"
 	"mien/enroll"
+	"mien/realtime/liveness"
 )
 
 // A Lab has what the daemon has, but for cameras.
 type Lab struct {
-	Vision *capture.Vision
-	Models enroll.Models
+	Vision   *capture.Vision
+	Models   enroll.Models
+	Liveness liveness.Checker
 	// Progress starts a task, and returns what to call after each of its steps.
 	Progress func(task string, steps int) (stepDone func())
 }

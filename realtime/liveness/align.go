@@ -2,6 +2,8 @@ package liveness
 
 import (
 	"gonum.org/v1/gonum/mat"
+
+	"mien/capture"
 )
 
 // Differences are summed over square cells.
@@ -29,15 +31,25 @@ func (m *moments) shifted() float32 {
 
 // A reference is a frame that later ones are aligned with, each from where the last ended.
 type reference struct {
-	*texture
+	*detail
+	pose    capture.Similarity
 	warp    warp
-	aligned texture
+	aligned detail
 	cells   [cellsInTotal]moments
+	// noise is the squared difference that any pixel has.
+	noise float32
+}
+
+func newReference(face *capture.Face) *reference {
+	d := newDetail(face.Crop)
+	return &reference{detail: d, pose: face.Pose, aligned: *d}
 }
 
 // align fits the warp to a frame by Gauss-Newton steps, and leaves in the
 // cells what it does not explain.
-func (r *reference) align(frame *texture, steps int) {
+func (r *reference) align(face *capture.Face) {
+	const steps = 4
+	frame := newDetail(face.Crop)
 	for range steps {
 		r.measure(frame)
 		if !r.step() {
@@ -45,12 +57,20 @@ func (r *reference) align(frame *texture, steps int) {
 		}
 	}
 	r.measure(frame)
+	r.noise = noiseBetween(r.detail, &r.aligned)
 }
 
-func (r *reference) measure(frame *texture) {
-	r.warp.apply(&r.aligned, frame, r.texture)
+// travel is how far the eyes have moved in the picture, for the face that was aligned last.
+func (r *reference) travel(face *capture.Face) complex128 {
+	const eyeRow, cropPixels = 17, 2
+	now := face.Pose.Apply(capture.CropEyes + cropPixels*r.warp.at(width/2, eyeRow))
+	return (r.pose.Inverse().Apply(now) - capture.CropEyes) / cropPixels
+}
+
+func (r *reference) measure(frame *detail) {
+	r.warp.apply(&r.aligned, frame, r.detail)
 	clear(r.cells[:])
-	t, f := r.texture, &r.aligned
+	t, f := r.detail, &r.aligned
 	for y := 1; y < height-1; y++ {
 		for x := 1; x < width-1; x++ {
 			i := y*width + x

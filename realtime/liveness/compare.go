@@ -5,21 +5,10 @@ import (
 	"slices"
 )
 
-// A comparison is what the warp leaves unexplained between a frame and its reference.
-type comparison struct {
-	*reference
-	// noise is the squared difference that any pixel has.
-	noise float32
-}
-
-func (r *reference) compare(frame *texture) comparison {
-	const steps = 4
-	r.align(frame, steps)
-	return comparison{r, noiseBetween(r.texture, &r.aligned)}
-}
+// What follows measures what the warp has left unexplained.
 
 // noiseBetween goes by the quieter cells of the face.
-func noiseBetween(a, b *texture) float32 {
+func noiseBetween(a, b *detail) float32 {
 	const quantisation = 0.003
 	differences := make([]float32, len(wholeFace))
 	for i, cell := range wholeFace {
@@ -33,56 +22,66 @@ func noiseBetween(a, b *texture) float32 {
 	return differences[len(differences)/3] + quantisation*quantisation
 }
 
-func (c comparison) difference(i int) float32 { return c.texture[i] - c.aligned[i] }
+func (r *reference) difference(i int) float32 { return r.detail[i] - r.aligned[i] }
 
-func (c comparison) sum(z zone) (m moments) {
+func (r *reference) sum(z zone) (m moments) {
 	for _, cell := range z {
-		m.add(&c.cells[cell])
+		m.add(&r.cells[cell])
 	}
 	return m
 }
 
 // fit is the correlation over the whole face.
-func (c comparison) fit() float32 {
-	m := c.sum(wholeFace)
+func (r *reference) fit() float32 {
+	m := r.sum(wholeFace)
 	return (m.rr + m.ff - m.dd) / (2*root(m.rr*m.ff) + 1e-6)
 }
 
 // change is how much of a zone's detail is new, beyond noise and a change of
 // contrast: 0 for none, 1 for all.
-func (c comparison) change(z zone) float32 {
-	m := c.sum(z)
-	unexplained := m.dd - square(root(m.rr)-root(m.ff))/2 - 2*c.noise*m.pixels
-	return unexplained / (m.rr + m.ff + 8*c.noise*m.pixels)
+func (r *reference) change(z zone) float64 {
+	m := r.sum(z)
+	unexplained := m.dd - square(root(m.rr)-root(m.ff))/2 - 2*r.noise*m.pixels
+	return float64(unexplained / (m.rr + m.ff + 8*r.noise*m.pixels))
 }
 
 // intrusion is the worst difference in any cell of a zone, as a multiple of
 // what a slight shift, the cell's own detail and noise account for.
-func (c comparison) intrusion(z zone) (worst float32) {
+func (r *reference) intrusion(z zone) (worst float64) {
 	for _, cell := range z {
-		m := &c.cells[cell]
-		worst = max(worst, (m.dd-m.shifted())/(0.3*min(m.rr, m.ff)+(3*c.noise+0.0001)*m.pixels))
+		m := &r.cells[cell]
+		worst = max(worst, float64((m.dd-m.shifted())/(0.3*min(m.rr, m.ff)+(3*r.noise+0.0001)*m.pixels)))
 	}
 	return worst
 }
 
-// stripes is the strength of differences that run right across the upper face,
-// as those of a flickering screen do.
-func (c comparison) stripes() float32 {
-	const top, bottom, strip = 2, 42, 8
-	var sum float32
-	for y := top; y < bottom; y++ {
-		var means [3]float32
-		for i, from := range [...]int{1, (width - strip) / 2, width - strip - 1} {
-			for x := from; x < from+strip; x++ {
-				means[i] += c.difference(y*width+x) / strip
-			}
+// changes is that of each side of a feature.
+func (r *reference) changes(f feature) [2]float64 {
+	return [2]float64{r.change(f.sides[0]), r.change(f.sides[1])}
+}
+
+// symmetry is how far the difference at a feature is its own mirror image, about
+// whichever axis suits a head that is slightly turned.
+func (r *reference) symmetry(f feature) (best float64) {
+	const sway = 4
+	for shift := -sway; shift <= sway; shift++ {
+		var product, energy float32
+		for i := range f.pixels {
+			a, b := r.difference(i+shift), r.difference(i+shift+width-1-2*(i%width))
+			product, energy = product+a*b, energy+a*a
 		}
-		if low, high := slices.Min(means[:]), slices.Max(means[:]); low*high > 0 {
-			sum += min(low*low, high*high)
-		}
+		best = max(best, float64(product/(energy+1e-9)))
 	}
-	return root(sum / (bottom - top))
+	return best
+}
+
+// step is how much a feature differs between two frames, as a share of its detail.
+func (f feature) step(a, b *detail) float64 {
+	var difference, energy float32
+	for i := range f.pixels {
+		difference, energy = difference+square(a[i]-b[i]), energy+square(a[i])+square(b[i])
+	}
+	return float64(difference / (energy + 1e-9))
 }
 
 func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }

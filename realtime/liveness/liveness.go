@@ -1,11 +1,12 @@
-// Package liveness tells a living face from a picture of one, by how it moves.
+// Package liveness tells a living face from a picture of one, by its texture and by how it moves.
 //
-// Both checks align frames with an earlier one by a warp that can follow any
-// photo. What the warp leaves at the mouth or the eyes, and how far it has to
-// move the nose on its own, is what no photo does.
+// Texture stops most prints and screens, but not a sharp one. Movement stops a
+// photo, but not a video. A challenge stops a video that was made in advance.
 package liveness
 
 import (
+	"errors"
+
 	"mien/api"
 	"mien/capture"
 )
@@ -21,24 +22,61 @@ const (
 	Failed
 )
 
-// A Claim is a track that has matched somebody.
+// An Identity is what one frame says, by itself, about who it shows.
+type Identity int
+
+// The identities.
+const (
+	Unsure Identity = iota
+	Same
+	Other
+)
+
+// A Claim is a face that has matched somebody.
 type Claim struct {
-	Track uint64
-	// Shows reports whether a single frame is of that person. It is costly.
-	Shows  func(*capture.Face) bool
-	Prompt func(api.Prompt)
+	// Matched are the last frames that went into the match. Identify is free for them, and costly for others.
+	Matched  []*capture.Face
+	Identify func(*capture.Face) Identity
+	Prompt   func(api.Prompt)
 }
 
-// A Check serves one attempt.
+// A Check serves one face, from its match until its track ends.
 type Check interface {
-	// Observe takes the next frame. The claim is nil while nobody has matched.
-	Observe(o capture.Observation, claim *Claim) Status
+	Observe(capture.Observation) Status
+	// Texture is the mean score so far. It is unknown for grey pictures, and on the fallback.
+	Texture() Texture
 }
 
-// New returns the check of a level.
-func New(level api.Liveness) Check {
-	if level == api.Passive {
-		return new(Passive)
+// A Checker makes checks.
+type Checker struct {
+	// Sensor is nil on the fallback models.
+	Sensor capture.LifeSensor
+	Table  *Table
+}
+
+// ErrNoPassive refuses what the fallback models cannot do safely.
+var ErrNoPassive = errors.New("passive liveness needs the standard models, and these are the fallback ones: see mien doctor")
+
+// Offers returns why a level cannot be checked.
+func (c Checker) Offers(level api.Liveness) error {
+	if level == api.Passive && c.Sensor == nil {
+		return ErrNoPassive
 	}
-	return NewChallenge(RandomTurns())
+	return nil
+}
+
+// New returns the check of a level that is offered. Usual is the texture of living faces at this camera.
+func (c Checker) New(level api.Liveness, claim Claim, usual Texture) Check {
+	if level == api.Passive {
+		return c.passive(claim, usual)
+	}
+	return c.Challenge(claim, c.RandomTurns())
+}
+
+// ForEnrolment returns a check that always needs a movement, and has nobody to compare a face with.
+func (c Checker) ForEnrolment(prompt func(api.Prompt)) Check {
+	if c.Sensor == nil {
+		return &anyTurn{prompt: prompt}
+	}
+	return c.passive(Claim{Identify: func(*capture.Face) Identity { return Same }, Prompt: prompt}, Texture{})
 }

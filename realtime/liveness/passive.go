@@ -1,6 +1,7 @@
 package liveness
 
 import (
+	"math/cmplx"
 	"time"
 
 	"mien/api"
@@ -8,127 +9,86 @@ import (
 )
 
 const (
-	// A reference serves this long. Slow movements need that to show, and a turn gets twice as long.
-	referenceAge = time.Second
-	// Eyes and mouth prove nothing for a while after the rest of the face has
-	// changed, and for longer if something has crossed it.
-	afterDisturbance = 320 * time.Millisecond
-	afterInvasion    = 2 * time.Second
-	// promptAfter is how long a face may stay still before it is asked to move.
-	promptAfter = time.Second
+	// askAfter is how long a face in doubt may stay still before it is asked to move.
+	askAfter = 600 * time.Millisecond
+	// leastStir, in pixels of a detail map, is more than noise moves a picture, and less than anybody keeps still.
+	leastStir = 0.15
 )
 
-// Passive waits for speech, a blink or a slight turn. A replayed video passes
-// it. The zero value is ready.
-type Passive struct {
-	track uint64
-	first time.Time
+// passive grants a texture that is clearly live for the camera, and waits for a movement if it is in doubt.
+type passive struct {
+	TextureLog
+	table *Table
+	claim Claim
+	usual Texture
 
-	reference  *reference
-	since      time.Time
-	history    []*texture // from the reference on, aligned with it
-	rigid      []*texture // likewise, but without bending
-	pace       pace
-	turn       turnSign
-	jitter     float32 // the noise between successive frames
-	lips, lids habit
-
-	trusted time.Time // from when on signs count
-	run     run
-	proof   *capture.Face // a witness that has served its probation
+	began    time.Time
+	origin   *reference // until the face has stirred
+	stirred  bool
+	meter    Meter
+	evidence Evidence
 }
 
-// Observe takes the next frame.
-func (p *Passive) Observe(o capture.Observation, claim *Claim) Status {
-	if o.Face == nil {
-		return Waiting
+func (c Checker) passive(claim Claim, usual Texture) *passive {
+	return &passive{TextureLog: TextureLog{Sensor: c.Sensor}, table: c.Table, claim: claim, usual: usual, meter: Meter{Sensor: c.Sensor}}
+}
+
+func (p *passive) Observe(o capture.Observation) Status {
+	if p.origin == nil {
+		p.begin(o)
 	}
-	if p.pace.observe(o); p.reference == nil || o.Face.Track != p.track {
-		p.restart(o)
-	} else if p.proof == nil {
-		p.weigh(o)
+	if p.TextureLog.Observe(o); p.fake(p.table) {
+		return Failed
 	}
-	if claim == nil || claim.Track != p.track {
-		return Waiting
-	}
-	if p.proof != nil {
-		if claim.Shows(p.proof) {
-			return Alive
+	if p.clear() && p.hasStirred(o.Face) {
+		if status := vouch(p.claim, p.faces); status != Waiting {
+			return status
 		}
-		p.restart(o)
 	}
-	if o.Time.Sub(p.first) >= promptAfter {
-		claim.Prompt(api.Prompt{Action: api.SayHello, Text: "Say hello"})
+	movement, measured := p.meter.Observe(o)
+	if !measured {
+		p.evidence = Evidence{}
+	} else if p.table.Margin(p.evidence.Add(o.Time, p.table.Movement.Score(movement.Values()), o.Face), p.Texture()) > 0 {
+		defer func() { p.evidence = Evidence{} }()
+		return vouch(p.claim, p.evidence.witnesses())
+	}
+	if o.Time.Sub(p.began) >= askAfter {
+		p.claim.Prompt(api.Prompt{Action: api.SayHello, Text: "Say hello"})
 	}
 	return Waiting
 }
 
-// restart drops all evidence. What broke a track may still be in the picture.
-func (p *Passive) restart(o capture.Observation) {
-	if p.reference == nil {
-		p.first, p.trusted = o.Time, o.Time
-	} else {
-		p.distrust(o.Time, afterDisturbance)
-	}
-	p.track, p.proof = o.Face.Track, nil
-	p.renew(newTexture(o.Face.Crop), o)
-}
-
-func (p *Passive) renew(frame *texture, o capture.Observation) {
-	p.reference, p.since = &reference{texture: frame}, o.Time
-	p.history, p.rigid = []*texture{frame}, []*texture{frame}
-	p.turn, p.pace.atReference = turnSign{from: o.Face.Detection}, p.pace.now
-}
-
-func (p *Passive) distrust(now time.Time, span time.Duration) {
-	if p.run = (run{}); now.Add(span).After(p.trusted) {
-		p.trusted = now.Add(span)
+// begin scores the frames that matched, so that a clear case needs no others.
+func (p *passive) begin(o capture.Observation) {
+	p.began, p.origin = o.Time, newReference(append(p.claim.Matched, o.Face)[0])
+	for _, face := range p.claim.Matched {
+		p.add(face, o.Time)
 	}
 }
 
-func (p *Passive) weigh(o capture.Observation) {
-	frame := newTexture(o.Face.Crop)
-	c := p.reference.compare(frame)
-	rigid := new(texture)
-	c.warp.rigid().apply(rigid, frame, c.texture)
-	p.rigid = append(p.rigid, rigid)
-	s := stretch{c, p.history, p.rigid, p.drift(c), float32(max(p.pace.now, p.pace.atReference))}
-	turning, turned := p.turn.observe(s, o.Face.Detection)
-	age := o.Time.Sub(p.since)
-	stale := age >= referenceAge && !turning || age >= 2*referenceAge
-	switch {
-	case turned:
-		p.proof = o.Face
-	case !c.undisturbed():
-		if p.distrust(o.Time, afterDisturbance); !turning && c.invaded() {
-			p.distrust(o.Time, afterInvasion)
+// clear needs the texture to be so now, and to have been so all along.
+func (p *passive) clear() bool {
+	return p.Settled() && p.table.Clear(p.Recent(), p.usual) && p.table.Clear(p.Texture(), p.usual)
+}
+
+// hasStirred tells a living face from one picture that is repeated under noise.
+func (p *passive) hasStirred(face *capture.Face) bool {
+	if !p.stirred {
+		p.origin.align(face)
+		p.stirred = cmplx.Abs(p.origin.travel(face)) >= leastStir
+	}
+	return p.stirred
+}
+
+// vouch needs each frame that shows life to be of the person, by itself.
+func vouch(claim Claim, faces []*capture.Face) Status {
+	for _, face := range faces {
+		switch claim.Identify(face) {
+		case Other:
+			return Failed
+		case Unsure:
+			return Waiting
 		}
-		stale = stale || !turning
-	default:
-		p.gather(s, o)
 	}
-	if p.history = append(p.history, new(c.aligned)); stale {
-		p.renew(frame, o)
-	}
-}
-
-func (p *Passive) gather(s stretch, o capture.Observation) {
-	p.lips.observe(s, mouth)
-	p.lids.observe(s, eyes)
-	if !o.Time.Before(p.trusted) {
-		p.run.observe(s, o)
-	}
-	if p.run.served(o.Time) && (p.run.spoke && p.lips.speaks() || p.run.blinked && p.lids.even()) {
-		p.proof = p.run.witness
-	}
-}
-
-// drift keeps a running mean of the jitter, which a single cut cannot raise much.
-func (p *Passive) drift(c comparison) float32 {
-	noise := noiseBetween(p.history[len(p.history)-1], &c.aligned)
-	if p.jitter == 0 {
-		p.jitter = noise
-	}
-	p.jitter += (min(noise, 2*p.jitter) - p.jitter) / 4
-	return root(c.noise / p.jitter)
+	return Alive
 }

@@ -1,64 +1,77 @@
 package liveness
 
 import (
+	"slices"
+	"time"
+
 	"mien/capture"
-	"mien/solver/vec"
 )
 
-// A texture covers the face from brow to chin, at half the crop's resolution.
-const (
-	width, height = 64, 68
-	left, top     = 10, 12 // in the crop
-	midline       = 31.5
-)
+// A Texture is the log-odds that a face is no print and no screen.
+type Texture struct {
+	Score float64
+	Known bool
+}
 
-// A texture is a face's fine detail, relative to the light on it. Flicker and
-// shadows change it little.
-type texture [height * width]float32
-
-func newTexture(crop capture.Crop) *texture {
-	t := new(texture)
-	crop.Halve(t[:], width, left, top)
-	var mean float32
-	for _, v := range t {
-		mean += v / float32(len(t))
+// Usual returns the median of some people's scores at one camera.
+func Usual(scores []float64) Texture {
+	if len(scores) == 0 {
+		return Texture{}
 	}
-	t.blur(1)
-	light := *t
-	light.blur(2)
-	light.blur(4)
-	light.blur(1)
-	for i := range t {
-		t[i] = (t[i] - light[i]) / (light[i] + mean/2 + 1)
+	return Texture{slices.Sorted(slices.Values(scores))[len(scores)/2], true}
+}
+
+const (
+	sampleEvery = 200 * time.Millisecond
+	// One frame may be blurred or badly cut, so texture is judged by fewFrames.
+	fewFrames = 2
+)
+
+// A TextureLog scores some of a face's frames.
+type TextureLog struct {
+	Sensor capture.LifeSensor
+
+	faces   []*capture.Face // the last few that were scored
+	scores  []float64
+	sampled time.Time
+}
+
+// Observe takes the next frame, and reports whether it was scored.
+func (l *TextureLog) Observe(o capture.Observation) (scored bool) {
+	if l.Settled() && o.Time.Sub(l.sampled) < sampleEvery || o.Flaw() != capture.Flawless {
+		return false
+	}
+	return l.add(o.Face, o.Time)
+}
+
+func (l *TextureLog) add(face *capture.Face, now time.Time) (scored bool) {
+	if l.Sensor == nil {
+		return false
+	}
+	score, known := l.Sensor.Texture(face)
+	if known {
+		l.scores, l.faces, l.sampled = append(l.scores, score), last(append(l.faces, face), fewFrames), now
+	}
+	return known
+}
+
+// Settled reports whether there are enough scores to go by.
+func (l *TextureLog) Settled() bool { return len(l.scores) >= fewFrames }
+
+// Texture is the mean of all scores.
+func (l *TextureLog) Texture() Texture { return mean(l.scores) }
+
+// Recent is the mean of the last few.
+func (l *TextureLog) Recent() Texture { return mean(last(l.scores, fewFrames)) }
+
+// fake reports whether a print or a screen has surely been shown.
+func (l *TextureLog) fake(t *Table) bool { return l.Settled() && !(l.Recent().Score >= t.Fake) }
+
+func mean(scores []float64) (t Texture) {
+	for _, score := range scores {
+		t = Texture{t.Score + score/float64(len(scores)), true}
 	}
 	return t
 }
 
-// blur averages each pixel with those a step away, across and then down.
-func (t *texture) blur(step int) {
-	was := *t
-	for y := range height {
-		line := was[y*width:][:width]
-		for x := range width {
-			t[y*width+x] = line[x]/2 + (line[max(x-step, 0)]+line[min(x+step, width-1)])/4
-		}
-	}
-	was, *t = *t, texture{}
-	for y := range height {
-		line := t[y*width:][:width]
-		vec.AddScaled(line, 0.5, was[y*width:][:width])
-		vec.AddScaled(line, 0.25, was[max(y-step, 0)*width:][:width])
-		vec.AddScaled(line, 0.25, was[min(y+step, height-1)*width:][:width])
-	}
-}
-
-// at interpolates, and reports whether the point is on the texture.
-func (t *texture) at(x, y float32) (value float32, inside bool) {
-	if !(x >= 0 && x < width-1 && y >= 0 && y < height-1) {
-		return 0, false
-	}
-	column, row := int(x), int(y)
-	i, right, down := row*width+column, x-float32(column), y-float32(row)
-	upper, lower := t[i]+right*(t[i+1]-t[i]), t[i+width]+right*(t[i+width+1]-t[i+width])
-	return upper + down*(lower-upper), true
-}
+func last[T any](items []T, count int) []T { return items[max(len(items)-count, 0):] }

@@ -2,44 +2,84 @@ package liveness
 
 import (
 	"math"
-	"math/cmplx"
 
+	"mien/api"
 	"mien/capture"
 )
 
-// A turnSign follows the nose's parallax from one reference on.
-type turnSign struct {
-	from    capture.Detection // at the reference
-	last    complex128        // the parallax
-	longest float64           // its largest step
-	broken  bool
-	frames  int
+// A Turn is a way to move the head.
+type Turn struct {
+	Action api.Action
+	text   string
+	// towards is its direction in the picture. A person's left is the picture's right.
+	towards complex128
 }
 
-// observe reports whether the head may be turning, and whether it surely has:
-// the nose has moved a good way against the face, by small steps and in one piece.
-func (t *turnSign) observe(s stretch, now capture.Detection) (turning, turned bool) {
-	parallax := s.warp.parallax()
-	t.last, t.longest = parallax, max(t.longest, cmplx.Abs(parallax-t.last))
-	across, down := math.Abs(real(parallax)), math.Abs(imag(parallax))
-	// The further a head has turned, the more its glasses and its outline cross the skin.
-	leeway, smear := float32(max(1, across)), s.intrusion(nose)
-	t.broken = t.broken || s.fit() < 0.75 || smear > leeway || s.intrusion(skin) > 20*leeway
-	// A head turns about its neck, so its eyes travel a little way too. Those
-	// of a photo stay put while something drags its nose along, or fly about and smear.
-	travel := (now.Pose.Apply(capture.CropEyes) - t.from.Pose.Apply(capture.CropEyes)) / complex(now.EyeDistance(), 0)
-	further := func(yaw, way float64) bool {
-		return (now.Yaw-t.from.Yaw)/150*real(parallax)/across >= yaw && real(travel)*real(parallax)/across >= max(way, 0.07*across)
+// Turns are all that a challenge asks for. The fallback can measure only the first two.
+var Turns = []Turn{
+	{api.TurnLeft, "turn your head left", 1},
+	{api.TurnRight, "turn your head right", -1},
+	{api.LookUp, "tilt your head up", -1i},
+	{api.LookDown, "tilt your head down", 1i},
+}
+
+// Angles are in degrees, as the mesh reads them.
+const (
+	// A head has turned from turnAngle on, and is back below backAngle.
+	turnAngle, backAngle = 12, 6
+	// A turn is measured from the last frame before startAngle.
+	startAngle = 2
+	// A turn goes one way if it goes that many times as far as the other.
+	dominance = 1.4
+	// minParallax, in pixels of a detail map, is half of what such a turn gives. Real prints stay far below it.
+	minParallax = 1
+	// A thing that crosses a photo's nose moves it too, but breaks it up by more than this.
+	maxNoseIntrusion = 6
+)
+
+// direction returns the way that a head has turned, or 0 if it has not, or not clearly.
+func direction(heading complex128) complex128 {
+	switch across, down := math.Abs(real(heading)), math.Abs(imag(heading)); {
+	case across >= max(turnAngle, dominance*down):
+		return complex(math.Copysign(1, real(heading)), 0)
+	case down >= max(turnAngle, dominance*across):
+		return complex(0, math.Copysign(1, imag(heading)))
 	}
-	// A waved photo smears the nose. The less it is smeared, the less the landmarks' noisy yaw counts.
-	shakes := across >= 1 && (further(0.05, 0.04) && smear < 0.65*leeway || further(0.035, 0.2) && smear < 0.4)
-	calm := s.pace < 2
-	// Half a turn will do if the jaw is at work too.
-	speaks := calm && across >= max(0.5, down/2) && further(0.03, 0.02) && s.gapes()
-	// A smile lifts the nose as well.
-	nods := calm && down >= 2.2 && imag(travel)*imag(parallax)/down >= 0.04*down && s.movement(mouth) < 0.1 && s.undisturbed()
-	if (shakes || speaks || nods) && !s.garbled() && cmplx.Abs(travel) < 0.7 && t.longest < 0.6*cmplx.Abs(parallax) {
-		t.frames++
+	return 0
+}
+
+// A depthProof follows one turn. A tilted print may seem to turn, but its nose never moves against its face.
+type depthProof struct{ start *reference }
+
+// observe reports whether the nose has moved the given way. The heading is from the head's place of rest.
+func (d *depthProof) observe(face *capture.Face, heading, towards complex128) (proved bool) {
+	if d.start != nil && along(heading, towards) > startAngle {
+		if d.start.align(face); d.start.fit() >= minFit {
+			return along(d.start.warp.parallax(), towards) >= minParallax && d.start.intrusion(nose) < maxNoseIntrusion
+		}
 	}
-	return !t.broken && across >= 0.4, !t.broken && t.frames >= signsNeeded
+	d.start = newReference(face)
+	return false
+}
+
+// anyTurn waits for the head to turn either way. It is all that the fallback can ask of an enrolment.
+type anyTurn struct {
+	TextureLog
+	prompt func(api.Prompt)
+	rest   *capture.Face
+	proofs [2]depthProof
+}
+
+func (a *anyTurn) Observe(o capture.Observation) Status {
+	if a.rest == nil {
+		a.rest = o.Face
+	}
+	heading := complex(o.Face.Yaw-a.rest.Yaw, 0)
+	for i, turn := range Turns[:len(a.proofs)] {
+		if a.proofs[i].observe(o.Face, heading, turn.towards) && direction(heading) == turn.towards {
+			return Alive
+		}
+	}
+	a.prompt(api.Prompt{Text: "Turn your head a little to either side"})
+	return Waiting
 }

@@ -1,14 +1,12 @@
 package liveness
 
 import (
-	"image"
 	"math"
 
-	"mien/capture"
 	"mien/solver/vec"
 )
 
-// A warp moves the pixels of one texture to their places in another. All its
+// A warp moves the pixels of one detail to their places in another. All its
 // terms but the last are a cubic, which covers whatever can be done to a photo:
 // waving, tilting, bending, zooming. The last moves the nose alone, as only a
 // turning head does.
@@ -39,8 +37,8 @@ var basis = func() vec.Matrix {
 func square[T float32 | float64](x T) T { return x * x }
 
 // apply samples src at the warped pixels. Those that fall off it keep fallback's value.
-func (w *warp) apply(dst, src, fallback *texture) {
-	var across, down texture
+func (w *warp) apply(dst, src, fallback *detail) {
+	var across, down detail
 	for term := range terms {
 		vec.AddScaled(across[:], w.across[term], basis.Row(term))
 		vec.AddScaled(down[:], w.down[term], basis.Row(term))
@@ -60,19 +58,6 @@ func (w *warp) at(column, row int) (shift complex128) {
 		shift += complex128(complex(w.across[term]*value, w.down[term]*value))
 	}
 	return shift
-}
-
-// rigid returns the shift, turn and zoom that come closest to the warp in the upper face.
-func (w *warp) rigid() *warp {
-	var places, shifts capture.Landmarks
-	for i, p := range [...]image.Point{{19, 16}, {44, 16}, {32, 24}, {19, 33}, {44, 33}} {
-		places[i], shifts[i] = complex(float64(p.X)-midline, float64(p.Y)-middleRow), w.at(p.X, p.Y)
-	}
-	fit, rigid := places.Onto(shifts), new(warp)
-	for term, shift := range [...]complex128{fit.Shift, fit.Turn * halfWidth, fit.Turn * halfHeight * 1i} {
-		rigid.across[term], rigid.down[term] = float32(real(shift)), float32(imag(shift))
-	}
-	return rigid
 }
 
 // parallax is how far the nose has moved against the face, in pixels.

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// A zone is some cells of the texture.
+// A zone is some cells of the detail.
 type zone []int
 
-// zoneMap has a letter for each cell: the Eyes, the Nose, the Mouth, the Flanks
-// beside it, the Chin, and # for skin that a living face keeps still. Lower
-// case is the picture's right.
+// zoneMap has a letter for each cell: the Eyes, the Nose, the Mouth and the
+// flanks beside it, # for skin that a living face keeps still, and . for the rest.
+// Lower case is the picture's right.
 var zoneMap = [cellsDown]string{
 	"                ",
 	"    ########    ",
@@ -23,12 +23,12 @@ var zoneMap = [cellsDown]string{
 	"  ####NNNN####  ",
 	"  ####NNNN####  ",
 	"  ##........##  ",
-	"  FFMMMMmmmmff  ",
-	"  FFMMMMmmmmff  ",
-	"  FFMMMMmmmmff  ",
+	"  FFMMMMmmmmFF  ",
+	"  FFMMMMmmmmFF  ",
+	"  FFMMMMmmmmFF  ",
 	"   ..........   ",
-	"    .CCCCCC.    ",
-	"      CCCC      ",
+	"    ........    ",
+	"      ....      ",
 }
 
 func zoneOf(letters string) (z zone) {
@@ -43,25 +43,20 @@ func zoneOf(letters string) (z zone) {
 }
 
 var (
-	skin, nose, chin = zoneOf("#"), zoneOf("N"), zoneOf("C")
-	flanks           = [2]zone{zoneOf("F"), zoneOf("f")}
+	skin, nose = zoneOf("#"), zoneOf("N")
 	// The warp is fitted to the frame around the mouth, or it would explain speech away.
-	frameOfFace, wholeFace = zoneOf("#EeNC."), zoneOf("#EeNC.MmFf")
+	frameOfFace, wholeFace = zoneOf("#EeN."), zoneOf("#EeN.MmF")
 )
 
 // A feature is a part of the face that moves by itself, on both sides at once.
 type feature struct {
 	sides [2]zone
 	area  image.Rectangle
-	// variety is the novelty that a living one reaches, and a pair of photos does not.
-	variety float32
 }
 
 var (
-	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58), 0.0135}
-	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21), 0.0045}
-	// upperFace is out of the lips' reach.
-	upperFace = feature{area: image.Rect(12, 12, 52, 36)}
+	mouth = feature{[2]zone{zoneOf("M"), zoneOf("m")}, image.Rect(17, 41, 47, 58)}
+	eyes  = feature{[2]zone{zoneOf("E"), zoneOf("e")}, image.Rect(12, 12, 52, 21)}
 )
 
 // pixels yields the indices of a feature's area.

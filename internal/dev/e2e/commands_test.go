@@ -86,7 +86,7 @@ func TestEnrolmentAtTheCameraGuides(t *testing.T) {
 
 func TestRefusalsGiveAdvice(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0"))) // or it would pick this machine's own
+	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0")))            // or it would pick this machine's own
 	dark := ffmpeg(t, "dark.png", "-i", astronaut, "-vf", "lutrgb=val/80:val/80:val/80") // which leaves four levels
 	d.mien("enroll", "alice", "--from", ffmpeg(t, "dog.jpg", "-i", dog, "-frames:v", "1")).exits(1, "no face was found")
 	d.mien("enroll", "alice", "--from", dark).exits(1, "more light")

@@ -13,7 +13,6 @@ import (
 	"mien/config"
 	"mien/enroll"
 	"mien/realtime"
-	"mien/realtime/liveness"
 )
 
 const (
@@ -44,7 +43,7 @@ func (b *Bench) attemptCPU() error {
 			return 0, err
 		}
 		attempt := realtime.NewAttempt(realtime.Terms{
-			Policy: realtime.PolicyOf(config.Default(), b.Lab.Models.Recogniser), Models: b.Lab.Models, Liveness: func() liveness.Check { return liveness.New(api.Passive) }, Prompt: func(api.Prompt) {},
+			Policy: realtime.PolicyOf(config.Default(), b.Lab.Models.Recogniser), Models: b.Lab.Models, Prompt: func(api.Prompt) {},
 			Question: func(j *realtime.Judge) realtime.Match { j.Verify(owner); return realtime.NoMatch },
 		})
 		frames := 0

@@ -1,12 +1,8 @@
 package spoof
 
 import (
-	"bytes"
 	"image"
-	"image/draw"
-	"image/jpeg"
 	"math/cmplx"
-	"math/rand/v2"
 
 	"mien/capture"
 )
@@ -73,43 +69,4 @@ func (a *Attack) shader(seconds float64) func(capture.Point) (colour, bool) {
 		}
 	}
 	return a.photos[0].at
-}
-
-// A sensor smears, adds noise and compresses.
-type sensor struct {
-	noise   []int8 // each frame takes a stretch of it
-	ghost   int    // the last frame's share in this one, of 256
-	quality int
-	last    []uint8
-}
-
-func newSensor(rng *rand.Rand) sensor {
-	s := sensor{noise: make([]int8, 2*Width*Height), ghost: max(0, rng.IntN(200)-100), quality: 25 + rng.IntN(70)}
-	deviation := between(rng, 0.7, 3) * between(rng, 0.7, 3)
-	for i := range s.noise {
-		s.noise[i] = int8(deviation * rng.NormFloat64())
-	}
-	return s
-}
-
-func (s *sensor) record(picture *image.RGBA, rng *rand.Rand) error {
-	if s.last == nil {
-		s.last = bytes.Clone(picture.Pix)
-	}
-	for pixel, noise := range s.noise[rng.IntN(Width*Height):][:Width*Height] {
-		for i := 4 * pixel; i < 4*pixel+3; i++ {
-			now := int(picture.Pix[i])
-			picture.Pix[i] = uint8(min(max(now+(int(s.last[i])-now)*s.ghost/256+int(noise), 0), 255))
-			s.last[i] = uint8(now)
-		}
-	}
-	var encoded bytes.Buffer
-	if err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: s.quality}); err != nil {
-		return err
-	}
-	decoded, err := jpeg.Decode(&encoded)
-	if err == nil {
-		draw.Draw(picture, picture.Rect, decoded, image.Point{}, draw.Src)
-	}
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"mien/capture"
@@ -27,6 +28,14 @@ const (
 
 // Kinds lists them all, as a flag takes them.
 const Kinds = "still,waved,tilted,bent,zoomed,flicker,covered,swapped"
+
+// AllKinds returns them.
+func AllKinds() (kinds []Kind) {
+	for kind := range strings.SplitSeq(Kinds, ",") {
+		kinds = append(kinds, Kind(kind))
+	}
+	return kinds
+}
 
 // The simulated camera's size.
 const (
@@ -55,7 +64,7 @@ func New(kind Kind, photo, second *Photo, duration time.Duration, seed uint64) *
 	rng := rand.New(rand.NewPCG(seed, 5))
 	a := &Attack{
 		Rate: []int{15, 25, 30}[rng.IntN(3)], rng: rng, duration: duration, photos: [2]*Photo{photo, second},
-		hand: newHand(kind, rng), light: newLight(kind, rng), sensor: newSensor(rng),
+		hand: newHand(kind, rng), light: newLight(kind, rng), sensor: newSensor(Width*Height, rng),
 	}
 	switch kind {
 	case Covered:

@@ -49,6 +49,9 @@ func (d *Daemon) Begin(call Call, request api.AttemptRequest) (*Verification, er
 	if err := request.Normalize(len(call.Uploads) > 0); err != nil {
 		return nil, err
 	}
+	if err := d.Offers(request.Liveness); err != nil && !request.SkipLiveness {
+		return nil, api.Invalid(err)
+	}
 	c := d.setup.Settings.Config()
 	f, err := d.footage(c, call, request.Camera)
 	if err != nil {
@@ -92,10 +95,21 @@ func (v *Verification) start(c config.Config, request api.AttemptRequest) (err e
 		return err
 	}
 	if !request.SkipLiveness {
-		terms.Liveness = func() liveness.Check { return d.setup.Liveness(request.Liveness) }
+		terms.Liveness = func(person *enroll.Profile, claim liveness.Claim) liveness.Check {
+			return v.check(request.Liveness, person, claim)
+		}
 	}
 	v.attempt, v.held = realtime.NewAttempt(terms), append(v.held, v.footage.occupy())
 	return nil
+}
+
+// check returns the one for a person who has matched.
+func (v *Verification) check(level api.Liveness, person *enroll.Profile, claim liveness.Claim) liveness.Check {
+	d := v.daemon
+	if person.Passive && v.footage.Door != "" && d.Offers(api.Passive) == nil {
+		level = api.Passive
+	}
+	return d.setup.Liveness.New(level, claim, d.textures.usual(v.footage.camera))
 }
 
 // Refused reports whether the verdict stands without any frame.
@@ -117,14 +131,17 @@ func (v *Verification) End(cause error) (api.Verdict, error) {
 	} else if cause != nil && v.footage.Unasked { // the caller has broken off, not the visitor
 		verdict = api.Verdict{}
 	} else if !v.Refused() {
-		verdict = v.countTowardsLock(v.confirm(v.attempt.Finish()))
+		outcome := v.attempt.Finish()
+		if verdict = v.countTowardsLock(v.confirm(outcome), outcome.Challenged); verdict.Reason == api.Match && outcome.Challenged != nil {
+			v.daemon.learnTexture(v.footage.camera, &outcome.Challenged.Entry, outcome.Texture, false)
+		}
 	}
 	for _, release := range v.held {
 		release()
 	}
 	event := api.Event{Kind: api.Decided, Person: verdict.Person, DryRun: !v.footage.atCamera()}
 	if cause != nil {
-		if isGuess(verdict) {
+		if isFailure(verdict) {
 			event.Verdict, event.Text = &verdict, "given up"
 			v.footage.publish(event)
 		}

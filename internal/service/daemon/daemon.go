@@ -36,8 +36,14 @@ type Setup struct {
 
 	Vision     *capture.Vision
 	Recogniser capture.Recogniser
-	// Liveness returns a check for one attempt.
-	Liveness func(api.Liveness) liveness.Check
+	Liveness   Liveness
+}
+
+// Liveness makes the checks, as liveness.Checker does.
+type Liveness interface {
+	Offers(api.Liveness) error
+	New(level api.Liveness, claim liveness.Claim, usual liveness.Texture) liveness.Check
+	ForEnrolment(prompt func(api.Prompt)) liveness.Check
 }
 
 // Cameras show what is in front of them.
@@ -67,9 +73,10 @@ type Daemon struct {
 	// Revocations may be set before the first attempt.
 	Revocations Revocations
 
-	setup   Setup
-	lock    *os.File
-	folders *watch.Folders
+	setup    Setup
+	lock     *os.File
+	textures *textures
+	folders  *watch.Folders
 	// challenging holds the sources at which a challenge is under way.
 	challenging sync.Map
 	// users counts the attempts and enrolments at each camera, by name.
@@ -117,6 +124,9 @@ func (d *Daemon) openState(dir string) (err error) {
 		return err
 	}
 	d.openLockout(dir)
+	if d.textures, err = openTextures(filepath.Join(dir, "textures.json")); err != nil {
+		d.setup.Events.Report(err)
+	}
 	d.Gallery, err = enroll.OpenGallery(dir, vault, d.setup.Recogniser)
 	return err
 }
@@ -138,3 +148,6 @@ func (d *Daemon) Close() error {
 	}
 	return err
 }
+
+// Offers returns why a level of liveness cannot be checked.
+func (d *Daemon) Offers(level api.Liveness) error { return d.setup.Liveness.Offers(level) }

@@ -41,20 +41,26 @@ func (v *Verification) lockedOut() bool {
 	return v.footage.atCamera() && v.daemon.Lockout.Locked(v.lockTarget())
 }
 
-func isGuess(verdict api.Verdict) bool {
+func isFailure(verdict api.Verdict) bool {
 	return verdict.Reason == api.NoMatch || verdict.Reason == api.NotLive
 }
 
-// countTowardsLock also takes back a grant if a lock has come meanwhile.
-func (v *Verification) countTowardsLock(verdict api.Verdict) api.Verdict {
-	switch lockout := v.daemon.Lockout; {
+// countTowardsLock also takes back a grant to a person who is locked, or if a lock has come meanwhile.
+func (v *Verification) countTowardsLock(verdict api.Verdict, challenged *enroll.Profile) api.Verdict {
+	switch lockout, person := v.daemon.Lockout, (api.Target{Name: verdict.Person}); {
 	case !v.footage.atCamera():
-	case verdict.Reason == api.Match && v.lockedOut():
-		return api.NewVerdict(api.LockedOut, v.claim)
+	case verdict.Reason == api.Match && (v.lockedOut() || lockout.Locked(person)):
+		return api.NewVerdict(api.LockedOut, verdict.Person)
 	case verdict.Reason == api.Match:
 		lockout.Lift(v.lockTarget())
-	case isGuess(verdict) && lockout.Fail(v.lockTarget()):
-		v.footage.publish(api.Event{Kind: api.Locked, Person: v.claim})
+		lockout.Lift(person)
+	case isFailure(verdict):
+		if lockout.Fail(v.lockTarget()) {
+			v.footage.publish(api.Event{Kind: api.Locked, Person: v.claim})
+		}
+		if challenged != nil && lockout.Guess(api.Target{Name: challenged.Name}) {
+			v.footage.publish(api.Event{Kind: api.Locked, Person: challenged.Name, Text: "after many failed challenges"})
+		}
 	}
 	return verdict
 }

@@ -86,6 +86,8 @@ func (d *door) run(camera config.Camera) {
 	if d.relay != nil {
 		d.work.Go(func() { d.relay.run(d.ctx) })
 	}
+	d.setFault("liveness", d.doors.Verifier.Offers(d.Liveness))
+	defer d.setFault("liveness", nil)
 	d.watch(camera)
 	d.work.Wait()
 	d.setFault("camera", nil)
@@ -179,6 +181,7 @@ func (d *door) begin(c *check, call daemon.Call, claim string) {
 	}
 	request := api.AttemptRequest{Name: claim, Camera: d.Camera, Liveness: d.Liveness}
 	if c.Verification, c.err = d.doors.Verifier.Begin(call, request); c.err != nil {
+		d.restUntil = time.Now().Add(retryAfter)
 		close(c.ended)
 	} else if d.current = c; c.Refused() {
 		d.end(c, nil)

@@ -33,6 +33,8 @@ type Verifier interface {
 	// Occupied reports whether an attempt or an enrolment is under way at a camera.
 	Occupied(cameraName string) bool
 	Epoch() daemon.Epoch
+	// Offers returns why a level of liveness cannot be checked.
+	Offers(api.Liveness) error
 }
 
 // Run keeps each door of the config at work until the context ends.

@@ -23,7 +23,7 @@ func (s *Service) check(name string, a api.Attributes) (u enroll.Update, err err
 		u.Expires = new(time.Time)
 		*u.Expires, err = api.ParseExpiry(a.Expires)
 	}
-	if err != nil {
+	if u.Passive = a.Passive; err != nil {
 		return u, api.Invalid(err)
 	}
 	return u, nil

@@ -26,7 +26,8 @@ type Service struct {
 
 // Faces gathers them from a camera or from uploads, and has the model for their templates.
 type Faces interface {
-	Collect(ctx context.Context, call daemon.Call, cameraName string) (samples []enroll.Sample, camera string, err error)
+	Collect(ctx context.Context, call daemon.Call, cameraName string) (daemon.Collected, error)
+	Enrolled(daemon.Collected, *enroll.Entry)
 	Background() *daemon.Background
 	CatchUp(context.Context)
 }
@@ -40,7 +41,7 @@ func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, reque
 	if _, err := s.enrolsForLogin(root, request); err != nil {
 		return api.Person{}, err
 	}
-	samples, camera, err := s.Faces.Collect(ctx, call, request.Camera)
+	faces, err := s.Faces.Collect(ctx, call, request.Camera)
 	if err != nil {
 		return api.Person{}, err
 	}
@@ -48,17 +49,18 @@ func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, reque
 	if err != nil {
 		return api.Person{}, err
 	}
-	enrolment := enroll.Enrolment{Name: request.Name, Samples: samples, By: call.By, Force: request.Force, Update: update}
+	enrolment := enroll.Enrolment{Name: request.Name, Samples: faces.Samples, By: call.By, Force: request.Force, Update: update}
 	entry, err := s.Gallery.Enroll(enrolment, s.Faces.Background().Model)
 	if err != nil {
 		return api.Person{}, err
 	}
-	event := api.Event{Kind: api.Enrolled, By: call.By, Camera: camera, Person: entry.Name}
+	s.Faces.Enrolled(faces, entry)
+	event := api.Event{Kind: api.Enrolled, By: call.By, Camera: faces.Camera.Name, Person: entry.Name}
 	if request.Consent {
 		event.Text = "with consent"
 	}
 	if forLogin {
-		event.Text, err = strings.TrimSpace(event.Text+" for login"), s.Logins.Grant(entry, samples)
+		event.Text, err = strings.TrimSpace(event.Text+" for login"), s.Logins.Grant(entry, faces.Samples)
 	}
 	s.Events.Publish(event)
 	return s.describe(entry)[0], err
@@ -103,7 +105,7 @@ func (s *Service) describe(entries ...*enroll.Entry) []api.Person {
 	people, mayLogIn := make([]api.Person, len(entries)), s.Logins.Holders()
 	for i, e := range entries {
 		people[i] = api.Person{
-			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: slices.Contains(mayLogIn, e.Name), Groups: e.Groups,
+			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: slices.Contains(mayLogIn, e.Name), Groups: e.Groups, Passive: e.Passive,
 			Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
 		}
 	}

@@ -40,7 +40,7 @@ func (x *exchange) login() (any, error) {
 		return nil, x.say(cmp.Or(lastWords[obstacle], "ready"))
 	}
 	liveness := api.Challenge
-	if api.Liveness(query.Get("liveness")) == api.Passive && !elevates {
+	if api.Liveness(query.Get("liveness")) == api.Passive && !elevates && x.Daemon.Offers(api.Passive) == nil {
 		liveness = api.Passive
 	}
 	return nil, x.say(x.attemptLogin(account, service, liveness))
