@@ -86,7 +86,7 @@ type Face struct {
 	Track uint64
 	// Size is its width, as a share of the frame's longer side. Prominence is less for a face away from the middle.
 	Size, Prominence float64
-	// AtEdge marks a face that is at the side of the frame: a bystander's, or cut off.
+	// AtEdge marks a face that is cut off at the side of the frame.
 	AtEdge bool
 	// Covered marks a face whose nose and mouth are hidden.
 	Covered bool

@@ -68,7 +68,7 @@ func (t *track) place(frame *capture.Frame, d capture.Detection) {
 	t.face.Track, t.face.Covered = t.number, t.cover.Score(t.face.Crop.CoverSigns()) > 0
 	t.face.Size = eyesAcross * d.EyeDistance() / max(width, float64(size.Y))
 	t.face.Prominence = t.face.Size / (1 + 2*cmplx.Abs(d.Centre()-middle)/cmplx.Abs(middle))
-	t.face.AtEdge = min(x, width-x) < min(width/5, 1.75*d.EyeDistance())
+	t.face.AtEdge = min(x, width-x) < min(width/5, d.EyeDistance())
 	_ = t.glimpse.Close()
 	t.glimpse = glimpse(&frame.Image, d.Pose, 0)
 }

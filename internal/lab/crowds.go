@@ -44,14 +44,40 @@ func (c crowds) regroup(people []*enroll.Profile) (next crowds, scatter float64)
 	means := c.means()
 	next = make(crowds, len(c))
 	for _, p := range people {
-		distances := make([]float64, len(means))
-		for i, mean := range means {
-			distances[i] = 1 - 2*p.Embedding.Cosine(mean) + capture.Embedding(mean).Cosine(mean)
-		}
-		nearest := slices.Index(distances, slices.Min(distances))
-		next[nearest], scatter = append(next[nearest], p), scatter+distances[nearest]
+		nearest, distance := nearestOf(means, p.Embedding)
+		next[nearest], scatter = append(next[nearest], p), scatter+distance
 	}
 	return slices.DeleteFunc(next, func(crowd []*enroll.Profile) bool { return crowd == nil }), scatter
+}
+
+// nearestOf also returns the squared distance.
+func nearestOf(means [][]float32, face capture.Embedding) (nearest int, distance float64) {
+	distances := make([]float64, len(means))
+	for i, mean := range means {
+		distances[i] = 1 - 2*face.Cosine(mean) + capture.Embedding(mean).Cosine(mean)
+	}
+	return slices.Index(distances, slices.Min(distances)), slices.Min(distances)
+}
+
+// within returns for each crowd the false claims among people who are nearest to it, if they are enough for a tail.
+func (c crowds) within(sheets []cueSheet) [][]trial {
+	const enough = 1000
+	means, trials := c.means(), make([][]trial, len(c))
+	for _, s := range sheets {
+		claims := make([]int, len(s.gallery))
+		for i, m := range s.gallery {
+			claims[i], _ = nearestOf(means, m.Embedding)
+		}
+		for _, probe := range s.probes {
+			crowd, _ := nearestOf(means, probe.embedding)
+			for i, t := range probe.trials {
+				if !t.genuine && claims[i] == crowd {
+					trials[crowd] = append(trials[crowd], t)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(trials, func(trials []trial) bool { return len(trials) < enough })
 }
 
 // means leaves some people out, who would otherwise seem crowded by themselves.

@@ -43,7 +43,7 @@ func (l *Lab) cues(g gallery, probes []*Clip, solved int) (sheet cueSheet, err e
 		defer step()
 		cues, alone, among := probeCues{Clip: probe}, realtime.NewJudge(policy, l.Models, nil), realtime.NewJudge(policy, l.Models, roster)
 		seen, err := l.footage(probe)
-		l.view(seen.subject(), policy, func(v *realtime.Viewer, _ int) {
+		l.view(seen, policy, func(v *realtime.Viewer) {
 			alone.Look(v, 1)
 			among.Look(v, 1)
 			cues.embedding = v.Window().Embedding()

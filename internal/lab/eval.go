@@ -96,22 +96,15 @@ func (l *Lab) footage(clip *Clip) (seen footage, err error) {
 	return seen, err
 }
 
-// subject leaves out all but the most prominent face.
-func (f footage) subject() footage {
-	f = slices.Clone(f)
-	for i := range f {
-		f[i].Others = nil
-	}
-	return f
-}
-
-// view shows footage as an attempt would, and calls look at each look, with the number of faces.
-func (l *Lab) view(seen footage, policy realtime.Policy, look func(v *realtime.Viewer, faces int)) {
+// view shows footage as an attempt would, and calls look at each look. A protocol
+// names only the subject of each probe, so any other face in it is left out.
+func (l *Lab) view(seen footage, policy realtime.Policy, look func(*realtime.Viewer)) {
 	scene := realtime.NewScene(policy, l.Models)
 	for _, o := range seen {
-		scene.Observe(o, func(uint64) bool { return false }, func(_ uint64, v *realtime.Viewer) { look(v, scene.Faces()) })
+		o.Others = nil
+		scene.Observe(o, func(uint64) bool { return false }, func(_ uint64, v *realtime.Viewer) { look(v) })
 	}
-	scene.Finish(func(v *realtime.Viewer) { look(v, scene.Faces()) })
+	scene.Finish(look)
 }
 
 // An Answer is what a system says about one probe.

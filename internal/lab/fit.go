@@ -73,6 +73,7 @@ func (l *Lab) gather(protocols []*Protocol, studios []studio, crowds crowds) (f 
 	}) {
 		err = errors.New("fitting needs 100 true trials and 1,000 false ones, from each protocol and from the studios")
 	}
+	f.conditions = append(f.conditions, crowds.within(slices.Concat(f.sheets, rooms))...)
 	return f, err
 }
 

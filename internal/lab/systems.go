@@ -76,12 +76,12 @@ func (l *Lab) daemonSystem(o Options, g gallery) system {
 		if o.Alone {
 			verifier = realtime.NewJudge(policy, l.Models, nil)
 		}
-		l.view(probe, policy, func(v *realtime.Viewer, faces int) {
+		l.view(probe, policy, func(v *realtime.Viewer) {
 			if a.Scores == nil {
 				a.Scores = slices.Repeat([]float64{math.Inf(-1)}, len(g))
 			}
-			identifier.Look(v, faces)
-			verifier.Look(v, faces)
+			identifier.Look(v, 1)
+			verifier.Look(v, 1)
 			for i, m := range g {
 				a.Scores[i] = max(a.Scores[i], verifier.Verify(m.Profile).Margin)
 			}
@@ -102,7 +102,7 @@ type scorer func(*realtime.Window) []float64
 func (l *Lab) paperSystem(scores scorer, g gallery) system {
 	return func(probe footage) Answer {
 		var last *realtime.Window
-		if l.view(probe.subject(), realtime.Policy{}, func(v *realtime.Viewer, _ int) { last = v.Window() }); last == nil {
+		if l.view(probe, realtime.Policy{}, func(v *realtime.Viewer) { last = v.Window() }); last == nil {
 			return Answer{}
 		}
 		a := Answer{Scores: scores(last)}

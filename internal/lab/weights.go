@@ -23,14 +23,13 @@ var (
 // A fitter chooses weights and thresholds.
 type fitter struct {
 	sheets []cueSheet // of the protocols
-	// conditions hold the trials of each protocol, of the studios, and at last of lookalikes.
+	// conditions hold the trials of each protocol, of the studios, and then those within each crowd.
 	conditions [][]trial
 }
 
 // calibrate adds one weight at a time.
 func (f fitter) calibrate(c *bundle.Calibration) {
 	c.UsualCrowding = f.floorCrowding()
-	f.conditions = append(f.conditions, f.lookalikes())
 	cosine, classic := f.calibrated(bundle.Rule{Embedding: 1}), f.calibrated(bundle.Rule{L1: 1, L1Cap: 1})
 	spread, owners := cosine.Impostors[0].Spread, func(rule bundle.Rule) []float64 { return firstLooks(rule, f.conditions[0]).Genuine }
 	embedding := best(crowdingWeights, f.refusals, func(weight float64) bundle.Rule {
@@ -64,7 +63,7 @@ func best(weights []float64, cost func(bundle.Rule) float64, rule func(weight fl
 
 // impostors returns the false claims of all conditions, the least crowded first.
 func (f fitter) impostors() []trial {
-	trials := slices.DeleteFunc(slices.Concat(f.conditions...), func(t trial) bool { return t.genuine })
+	trials := slices.DeleteFunc(slices.Concat(f.conditions[:len(f.sheets)+1]...), func(t trial) bool { return t.genuine })
 	slices.SortFunc(trials, func(a, b trial) int { return cmp.Compare(a.looks[0].Crowding, b.looks[0].Crowding) })
 	return trials
 }
@@ -79,12 +78,6 @@ func (f fitter) floorCrowding() float64 {
 		}
 	}
 	return usual
-}
-
-// lookalikes are the tenth of the false claims in which both faces are most of one kind.
-func (f fitter) lookalikes() []trial {
-	impostors := f.impostors()
-	return impostors[len(impostors)*9/10:]
 }
 
 func firstLooks(rule bundle.Rule, trials []trial) score.Trials {
