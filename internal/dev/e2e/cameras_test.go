@@ -12,6 +12,9 @@ import (
 )
 
 // filtered returns the clip that verifies, after FFmpeg's filters.
+// blackout leaves a grey picture four levels, which is too little detail for any face.
+const blackout = "lut=val/80"
+
 func filtered(t *testing.T, filters string) string {
 	t.Helper()
 	return ffmpeg(t, "clip.mp4", "-i", talking, "-vf", filters, "-crf", "14", "-preset", "ultrafast")
@@ -23,7 +26,7 @@ func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 		return filtered(t, inTheDark+",lut=val/16:enable='not("+frames+")'")
 	}
 	d := startDaemon(t, "timeout = '20s'\n"+camera("always", litWhen("1"))+camera("second", litWhen("mod(n,2)"))+
-		camera("third", litWhen("eq(mod(n,3),2)"))+camera("never", litWhen("0")))
+		camera("third", litWhen("eq(mod(n,3),2)"))+camera("never", filtered(t, inTheDark+","+blackout)))
 	d.enroll("owner", ffmpeg(t, "grey.mp4", "-i", quiet, "-vf", inTheDark, "-crf", "14", "-preset", "ultrafast"))
 	for _, name := range []string{"always", "second", "third"} {
 		d.decides(api.Match, "verify", "owner", "--camera", name)
@@ -67,7 +70,7 @@ func (d *daemon) faults(args ...string) (subjects []string) {
 }
 
 func TestDoctorFindsFaults(t *testing.T) {
-	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0"))+camera("dark", filtered(t, "lutyuv=y=16"))+camera("slow", filtered(t, "fps=4")))
+	d := startDaemon(t, camera("gone", filepath.Join(t.TempDir(), "video0"))+camera("dark", filtered(t, "format=gray,"+blackout))+camera("slow", filtered(t, "fps=4")))
 	fixture.Check(os.Chmod(d.state("key"), 0o644))
 	fixture.Check(os.Chmod(d.state("people"), 0o777))
 	fixture.Write(d.record("alice"), "no record")

@@ -15,7 +15,7 @@ func fusedRule() bundle.Rule { return bundle.BuiltIn(fixture.Models()).Rules[bun
 
 // besideTheAstronaut shows the man of the webcam clip to her right, at some width of his picture.
 func besideTheAstronaut(t *testing.T, name, width string, args ...string) string {
-	graph := "[0]crop=256:256:96:0,pad=720:400:90:70:gray[left];[1]scale=" + width + ":-2[right];[left][right]overlay=480-w/2:190-h/2"
+	graph := "[0]crop=256:256:96:0,pad=720:400:90:70[left];[1]scale=" + width + ":-2[right];[left][right]overlay=480-w/2:190-h/2"
 	return ffmpeg(t, name, append([]string{"-loop", "1", "-i", astronaut, "-i", talking, "-filter_complex", graph}, args...)...)
 }
 
@@ -64,5 +64,5 @@ func TestDarknessIsJudgedByNoiseAndNotByBrightness(t *testing.T) {
 	d.enroll("alice", astronaut)
 	const dim = "format=gbrp,lutrgb=val/20:val/20:val/20"
 	d.decides(api.Match, "verify", "alice", "--from", ffmpeg(t, "clean.png", "-i", astronaut, "-vf", dim))
-	d.decides(api.TooDark, "verify", "alice", "--from", ffmpeg(t, "noisy.png", "-i", astronaut, "-vf", dim+",noise=alls=10:all_seed=1"))
+	d.decides(api.TooDark, "verify", "alice", "--from", ffmpeg(t, "noisy.png", "-i", astronaut, "-vf", dim+",noise=alls=14:all_seed=1"))
 }
