@@ -111,7 +111,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
     post:
       operationId: amendPerson
-      summary: Change a person's groups or expiry, or end their right to log in
+      summary: Change a person's groups, expiry or exemption, or end their right to log in
       x-access: admins
       parameters:
         - {name: name, in: path, required: true, schema: {type: string}}
@@ -347,8 +347,8 @@ components:
     Error:
       description: |
         400 a wrong request or a bad file; 403 not this caller's to ask; 404 not enrolled;
-        409 at odds with who is enrolled; 413 too large; 422 no usable face;
-        500 the daemon's own failure; 503 no camera to enrol at, or the daemon is stopping.
+        409 at odds with who is enrolled; 413 too large; 422 no usable face, or none that showed life;
+        500 the daemon's own failure; 503 no camera to enrol at, no room for an upload, or the daemon is stopping.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Error"}
@@ -369,11 +369,11 @@ components:
         skip_liveness: {type: boolean, description: Only with files.}
     Liveness:
       type: string
-      description: The default is challenge at a camera, and passive on files.
+      description: The default is challenge at a camera, and passive on files. The fallback models refuse passive with status 400.
       enum: [challenge, passive]
     Action:
       type: string
-      description: What a liveness check asks for. Left and right are the person's.
+      description: What a liveness check asks for. Left and right are the person's. Only a door sends look_ahead, as an attempt starts.
       enum: [say_hello, turn_left, turn_right, look_up, look_down, look_ahead]
     Target:
       type: object
@@ -401,6 +401,7 @@ components:
         consent: {type: boolean, description: Notes in the audit log that the person has agreed. The web page must set it.}
         groups: &groups {type: array, maxItems: 64, items: {type: string}, description: Replaces the person's groups.}
         expires: &expires {type: string, description: "The last day as 2030-12-31, a local time as 2030-12-31 18:00, RFC 3339, or never."}
+        passive: &passive {type: boolean, description: "Exempts somebody who cannot turn their head from the challenge, at doors."}
     UpdateRequest:
       type: object
       description: What is left out stays as it is.
@@ -408,6 +409,7 @@ components:
       properties:
         groups: *groups
         expires: *expires
+        passive: *passive
         end_login: {type: boolean}
     BackupLine:
       type: object
@@ -455,7 +457,7 @@ components:
         person: {type: string, description: The claimed name or whoever was identified; else empty.}
         frames: {type: integer, description: How many usable frames were seen.}
         elapsed_ms: {type: integer}
-        detail: {type: string, description: The fault of a camera or record. For administrators only.}
+        detail: {type: string, description: "The fault of a camera or record, or what was wrong with the face. For administrators only."}
         scores: {$ref: "#/components/schemas/Scores"}
     Scores:
       description: The cues of the best look. For administrators only.
@@ -478,6 +480,7 @@ components:
         revision: {type: integer}
         faces: {type: integer}
         login: {type: boolean, description: Whether the face may log in to this machine.}
+        passive: *passive
         groups: {type: array, items: {type: string}}
         expires: {type: string, format: date-time}
         created_at: {type: string, format: date-time}
