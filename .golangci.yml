@@ -35,10 +35,15 @@ linters:
     depguard:
       rules:
         opencv:
-          files: ["!$test", "!**/cmd/miend/**", "!**/cmd/mien-lab/**", "!**/capture/camera/**", "!**/capture/face/**", "!**/internal/support/opencv/**"]
+          files:
+            ["!$test", "!**/cmd/miend/**", "!**/cmd/mien-lab/**", "!**/capture/{camera,face,warp,dnn,yunet,violajones}/**", "!**/internal/support/opencv/**"]
           deny:
             - {pkg: mien/capture/camera, desc: only miend and mien-lab link OpenCV}
             - {pkg: mien/capture/face, desc: only miend and mien-lab link OpenCV}
+            - {pkg: mien/capture/warp, desc: only miend and mien-lab link OpenCV}
+            - {pkg: mien/capture/dnn, desc: only miend and mien-lab link OpenCV}
+            - {pkg: mien/capture/yunet, desc: only miend and mien-lab link OpenCV}
+            - {pkg: mien/capture/violajones, desc: only miend and mien-lab link OpenCV}
             - {pkg: mien/internal/support/opencv, desc: only miend and mien-lab link OpenCV}
             - {pkg: gocv.io, desc: only miend and mien-lab link OpenCV}
         dev:
@@ -49,7 +54,7 @@ linters:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/api, mien/internal/support, mien/internal/service/doctor]
+          allow: [mien/api, mien/capture/bundle, mien/internal/support, mien/internal/service/doctor]
         daemon-program:
           files: ["**/cmd/miend/**", "**/internal/service/**", "!$test"]
           deny:
@@ -89,7 +94,7 @@ linters:
           files: ["**/capture/**", "!$test"]
           list-mode: lax
           deny: *mien
-          allow: [mien/capture, mien/solver, mien/config, mien/internal/support]
+          allow: [mien/capture, mien/solver, mien/config, mien/api, mien/internal/support]
         solver:
           files: ["**/solver/**", "!$test"]
           list-mode: lax
