@@ -83,6 +83,7 @@ $(NATS):
 VM_TESTS ?= $(wildcard internal/dev/vm/tests/*.sh)
 
 test-vm: deb samples
+	@test ! -e build/share/mien/fallback || { echo "The guests need passive liveness, and so the standard models." >&2; exit 1; }
 	@$(SCRIPTS)/packages.sh qemu-system-x86 cpio e2fsprogs libelf1 xz-utils systemd dbus libpam-systemd pamtester
 	@internal/dev/vm/prepare.sh build/vm
 	@set -e; for script in $(VM_TESTS); do internal/dev/vm/run.sh build/vm $$script; done

@@ -23,8 +23,10 @@ cat >>"$state/mien.toml" <<TOML
 [[door]]
 name = "Front door"
 allow = ["@residents"]
-liveness = "passive" # a recording cannot answer a challenge
+liveness = "$liveness"
 TOML
+[[ $liveness == passive ]] ||
+  printf '\nLeft out, since the fallback models refuse passive liveness: the door opens. The recording is challenged, and fails.\n'
 
 printf '\nOpen these within ten minutes. Ctrl-C stops the door, and deletes its people.\n\n'
 echo "  Kiosk: $(mien web --kiosk 2>/dev/null || mien status)"

@@ -7,6 +7,11 @@ trap 'kill "${daemon:-}" 2>/dev/null || true; wait; rm -rf "$state"' EXIT
 
 "$build/bin/mien-lab" attack "$samples/astronaut.png" --kind tilted --out "$state/photo.y4m" 2>/dev/null
 
+# A recording cannot answer a challenge, but the fallback offers nothing else.
+liveness=passive
+# shellcheck disable=SC2034 # for the caller
+[[ ! -e $build/share/mien/fallback ]] || liveness=challenge
+
 mien() { "$build/bin/mien" --socket "$state/mien.sock" "$@"; }
 
 # start_daemon <CONFIG

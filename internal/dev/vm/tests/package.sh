@@ -47,7 +47,7 @@ says 'People: 2' property StatusText
 step "Logging in"
 pam-auth-update --enable mien
 says 'Enter for face.*success' types secret locker alice
-says '1 of 3.*Password: .*success' types $'\nsecret' locker alice
+says '1 of 4.*Password: .*success' types $'\nsecret' locker alice
 sed -i 's/pam_mien.so/& liveness=passive/' /etc/pam.d/common-auth
 says 'Enter for face.*success' types '' locker alice
 says 'not accepted.*Password: .*failure' types $'\nwrong' locker bob
@@ -55,7 +55,7 @@ says 'granted' journalctl MIEN_SERVICE=locker MIEN_PERSON=alice MIEN_RESULT=gran
 
 step "In sessions"
 says 'success' in_session local alice 'echo | pamtester locker alice authenticate'
-says '1 of 3' in_session local alice 'echo | sudo -S true'
+says '1 of 4' in_session local alice 'echo | sudo -S true'
 before=$(verdicts)
 says 'Password: .*remote' in_session remote alice 'echo | pamtester locker alice authenticate; echo | sudo -S true; echo | su bob; mien verify alice'
 (($(verdicts) == before)) || fail "a remote login opened the camera"
