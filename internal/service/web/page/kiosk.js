@@ -21,7 +21,7 @@ function show(state, action = "") {
 }
 
 function guide(text, action) {
-  const [, step = "", words] = (text || IDLE).match(/^(?:(\d of \d): )?(.*)$/s);
+  const [, step = "", words] = (text || IDLE).match(/^(?:(.*\d of \d): )?(.*)$/s);
   $("step").textContent = step;
   $("guidance").textContent = words;
   show(text ? "prompt" : "idle", action);
