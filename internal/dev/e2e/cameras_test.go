@@ -11,10 +11,10 @@ import (
 	"mien/internal/dev/fixture"
 )
 
-// filtered returns the clip that verifies, after FFmpeg's filters.
 // blackout leaves a grey picture four levels, which is too little detail for any face.
 const blackout = "lut=val/80"
 
+// filtered returns the clip that verifies, after FFmpeg's filters.
 func filtered(t *testing.T, filters string) string {
 	t.Helper()
 	return ffmpeg(t, "clip.mp4", "-i", talking, "-vf", filters, "-crf", "14", "-preset", "ultrafast")

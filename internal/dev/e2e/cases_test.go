@@ -99,3 +99,20 @@ func TestCasesOfAMaskOrOfTwoPeopleAreRefusedWithAdvice(t *testing.T) {
 		d.mien("enroll", "bob", "--from", picture).exits(1, "two faces of like size")
 	}
 }
+
+func TestCasesOfEnrolmentAtACameraPassThePosterOver(t *testing.T) {
+	t.Parallel()
+	clip := cases(t, "door/poster-then-owner.mp4")[0]
+	d := startDaemon(t, "", "--camera", clip)
+	d.mien("enroll", "s1").exits(0)
+	d.decides(api.Match, "verify", "s1", "--from", fixture.Data(t, "train/grid/s1/swih9a.mp4"))
+	d.decides(api.NoMatch, "verify", "s1", "--from", ffmpeg(t, "poster.png", "-i", clip, "-frames:v", "1"))
+}
+
+func TestCasesOfAMemberBesideAGuestOpenTheDoor(t *testing.T) {
+	t.Parallel()
+	clip, d := cases(t, "door/member-with-guest.mp4")[0], startDaemon(t, "")
+	d.enroll("member", fixture.Data(t, "train/grid/x_brbk7n"))
+	d.configure(camera("front", clip) + passiveDoor + "allow = ['member']")
+	d.awaits("Opened")
+}

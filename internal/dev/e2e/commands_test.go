@@ -113,7 +113,7 @@ func TestWrongUsageAndBadFiles(t *testing.T) {
 	d.mien().exits(2, "--help")
 	d.mien("remove", "..").exits(2, "name")
 	d.mien("enroll", "../bob", "--from", portrait).exits(2, "slash")
-	d.attempt("verify", "alice", "--camera", "back").exits(2, `no camera called "back"`)
+	d.mien("verify", "alice", "--camera", "back").exits(2, `no camera called "back"`)
 	if os.Geteuid() == 0 {
 		d.mien("enroll", "--from", portrait).exits(2, "say whom")
 	}
@@ -139,10 +139,10 @@ func TestCamerasThatShowNobody(t *testing.T) {
 	small := ffmpeg(t, "dog.mp4", "-i", dog, "-an", "-vf", "scale=320:-2", "-preset", "ultrafast")
 	d := startDaemon(t, "timeout = '2s'\n"+camera("gone", filepath.Join(t.TempDir(), "video0"))+camera("covered", covered)+camera("dog", small))
 	d.enroll("alice", astronaut)
-	fixture.Says(t, d.decides(api.NoCamera, "verify", "alice").Detail, "gone", "no such file")
+	fixture.Says(t, d.decides(api.NoCamera, "verify", "alice", "--liveness", "challenge").Detail, "gone", "no such file")
 	fixture.Says(t, d.status().Cameras[0].Fault, "no such file")
-	d.decides(api.TooDark, "verify", "alice", "--camera", "covered")
-	d.attempt("identify", "--camera", "dog").exits(1, "no_face", "Step in front of the camera")
+	d.decides(api.TooDark, "verify", "alice", "--camera", "covered", "--liveness", "challenge")
+	d.mien("identify", "--camera", "dog").exits(1, "no_face", "Step in front of the camera")
 }
 
 func TestRestarts(t *testing.T) {

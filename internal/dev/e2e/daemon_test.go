@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -23,6 +24,9 @@ var (
 	portrait  = fixture.Sample("portrait.jpg")
 )
 
+// firstTurn starts the first prompt of a challenge.
+var firstTurn = map[bool]string{false: "1 of 4: ", true: "1 of 6: "}[fixture.Fallback()]
+
 // A daemon is a miend in a folder of its own, and a way to call it.
 type daemon struct {
 	*process
@@ -33,13 +37,15 @@ type daemon struct {
 	program string
 	// account is whom the client runs as; nil for the test's own.
 	account *syscall.Credential
+	// expectsRefusal lets a test ask the fallback for passive liveness.
+	expectsRefusal bool
 }
 
 // startDaemon starts miend with a config file of the given text.
 func startDaemon(t *testing.T, config string, flags ...string) *daemon {
 	t.Helper()
 	// Unlike t.TempDir, this is short enough for a socket, and other accounts can reach it.
-	d := &daemon{dir: fixture.Must(os.MkdirTemp("", "mien")), flags: flags, program: program("miend")}
+	d := &daemon{process: &process{t: t}, dir: fixture.Must(os.MkdirTemp("", "mien")), flags: flags, program: program("miend")}
 	t.Cleanup(func() { fixture.Check(os.RemoveAll(d.dir)) })
 	fixture.Check(os.Chmod(d.dir, 0o755))
 	d.configure(config)
@@ -68,10 +74,20 @@ func (d *daemon) record(name string) string { return d.state("people/" + name + 
 
 // configure gives a camera the longest timeout unless the text has one, so that no grant is missed on a busy machine.
 func (d *daemon) configure(text string) {
+	d.leaveOutIfPassive(text)
 	if (strings.Contains(text, "[[camera]]") || slices.Contains(d.flags, "--camera")) && !strings.Contains(text, "timeout") {
 		text = fmt.Sprintf("timeout = '%v'\n%s", api.MaxTimeout, text)
 	}
 	fixture.Write(d.configFile(), text)
+}
+
+var asksForPassive = regexp.MustCompile(`liveness\W+passive`)
+
+// leaveOutIfPassive ends a test on the fallback at the first config or command that needs what it refuses.
+func (d *daemon) leaveOutIfPassive(words ...string) {
+	if fixture.Fallback() && !d.expectsRefusal && asksForPassive.MatchString(strings.Join(words, " ")) {
+		d.t.Skip("the rest needs passive liveness, which the fallback refuses")
+	}
 }
 
 func camera(name, source string) string {
@@ -80,6 +96,7 @@ func camera(name, source string) string {
 
 func (d *daemon) client(name string, args ...string) *process {
 	d.t.Helper()
+	d.leaveOutIfPassive(args...)
 	command := exec.Command(name, args...)
 	command.Dir, command.Env, command.SysProcAttr = d.dir, []string{}, &syscall.SysProcAttr{Credential: d.account}
 	return start(d.t, command)
@@ -112,7 +129,9 @@ func (d *daemon) attempt(args ...string) *process {
 // curlAttempt is attempt through curl, on the files or else at the camera.
 func (d *daemon) curlAttempt(path string, request api.AttemptRequest, files ...string) *process {
 	d.t.Helper()
-	request.Liveness, request.SkipLiveness = api.Passive, len(files) > 0
+	if request.SkipLiveness = len(files) > 0; !request.SkipLiveness {
+		request.Liveness = api.Passive
+	}
 	return d.curl(path, body(request, files...)...)
 }
 

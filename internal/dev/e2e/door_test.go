@@ -136,8 +136,8 @@ func TestADoorChallengesAndSaysIfNobodyCanSeeThat(t *testing.T) {
 	watcher := d.mien("watch")
 	watcher.awaits("watching")
 	d.enroll("owner", quiet)
-	watcher.awaits("1 of 3")
+	watcher.awaits(firstTurn)
 	d.mien("verify", "owner", "--door", "front", "--liveness", "passive").exits(2, "its own camera and liveness")
-	d.mien("verify", "owner", "--door", "front").exits(1, "1 of 3", "not_live")
+	d.mien("verify", "owner", "--door", "front").exits(1, firstTurn, "not_live")
 	d.saysNot("Opened")
 }

@@ -42,7 +42,7 @@ func TestACameraChallengesByDefaultAndOneAtATime(t *testing.T) {
 	d := startDaemon(t, "", "--camera", photoOf(t, astronaut))
 	d.enroll("alice", astronaut)
 	first := d.mien("identify")
-	first.awaits("1 of 3")
+	first.awaits(firstTurn)
 	d.mien("verify", "alice").exits(3, "busy")
 	first.exits(1, "denied: not_live")
 }
@@ -77,4 +77,49 @@ func (d *daemon) failUntilLocked(name string) {
 		}
 		return len(s.Locks) > 0
 	})
+}
+
+func TestTheFallbackRefusesPassiveByName(t *testing.T) {
+	t.Parallel()
+	if !fixture.Fallback() {
+		t.Skip("the standard models offer it")
+	}
+	const refusal = "passive liveness needs the standard models"
+	front := camera("front", motionless(t))
+	d := startDaemon(t, front)
+	d.expectsRefusal = true
+	d.mien("enroll", "owner", "--from", quiet, "--liveness", "passive").exits(0)
+	d.mien("verify", "owner", "--liveness", "passive").exits(2, refusal)
+	d.mien("identify", "--from", talking).exits(2, refusal)
+
+	door := front + "[[door]]\nname = 'front'\nbadge_only = true\nallow = ['owner']\n"
+	d.configure(door)
+	d.awaits("Reloaded")
+	d.mien("verify", "owner", "--door", "front").exits(1, firstTurn, "not_live") // though he is exempt
+	d.configure(door + "liveness = 'passive'")
+	d.awaitFault(refusal)
+	d.mien("verify", "owner", "--door", "front").exits(2, refusal)
+	d.saysNot("Opened")
+}
+
+func TestAnExemptPersonIsNotChallengedAtDoorsOnly(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, camera("front", talking)+"[[door]]\nname = 'front'\nbadge_only = true\nallow = ['owner']")
+	challenged := func(args ...string) {
+		d.mien(append([]string{"verify", "owner"}, args...)...).exits(1, firstTurn, "not_live")
+	}
+	d.enroll("owner", quiet)
+	d.mien("set", "owner", "--liveness", "passive").exits(0, "no challenge at doors")
+	d.mien("list").exits(0, "passive")
+	d.mien("verify", "owner", "--door", "front").exits(0).saysNot(firstTurn)
+	challenged()
+	d.mien("set", "owner", "--liveness", "challenge").exits(0).saysNot("no challenge")
+	challenged("--door", "front")
+}
+
+func TestEnrolmentAtTheCameraRefusesAPhoto(t *testing.T) {
+	t.Parallel()
+	d := startDaemon(t, "", "--camera", photoOf(t, astronaut))
+	d.mien("enroll", "alice").exits(1, "showed no life", "--from")
+	d.awaitPeople()
 }

@@ -45,6 +45,9 @@ type login struct {
 
 func (d *daemon) logsIn(l login, status int, phrases ...string) *process {
 	d.t.Helper()
+	if status == 0 { // the fallback would challenge, and a recording fails that
+		d.leaveOutIfPassive(l.options)
+	}
 	wrapping.Lock()
 	defer wrapping.Unlock()
 	module := d.share(filepath.Join(fixture.Root(), "build/lib/pam_mien.so"), "pam_mien.so")
@@ -124,7 +127,7 @@ func TestPAMChallengesWhatElevatesAndIgnoresRemoteLogins(t *testing.T) {
 		d.seesNoChange(login{options: "liveness=none"})
 		root.saysNot("Verdict")
 		for _, service := range []string{"sudo", "su", "polkit-1"} {
-			d.logsIn(login{service: service, options: "liveness=passive", typed: "\n", alone: true, silent: true}, 1, "1 of 3", refused).saysNot("not accepted")
+			d.logsIn(login{service: service, options: "liveness=passive", typed: "\n", alone: true, silent: true}, 1, firstTurn, refused).saysNot("not accepted")
 		}
 	})
 }
@@ -206,7 +209,7 @@ func TestPAMFallsBackOnThePassword(t *testing.T) {
 		fixture.Check(root.command.Process.Signal(syscall.SIGCONT))
 		watcher := root.mien("watch")
 		go func() {
-			for t.Context().Err() == nil && !strings.Contains(watcher.String(), "1 of 3") {
+			for t.Context().Err() == nil && !strings.Contains(watcher.String(), firstTurn) {
 				fixture.Pause()
 			}
 			root.signal(syscall.SIGKILL)
@@ -245,4 +248,15 @@ func TestPAMTrustsNoOrdinaryUsersDaemon(t *testing.T) {
 	root.curl("login?account=nobody").exits(0, "ready")
 	root.seesNoChange(login{})
 	nobody.seesNoChange(login{})
+}
+
+func TestPAMChallengesInPlaceOfPassiveOnTheFallback(t *testing.T) {
+	t.Parallel()
+	if !fixture.Fallback() {
+		t.Skip("the standard models offer it")
+	}
+	d := startDaemon(t, camera("desk", motionless(t)))
+	d.asLocalNobody()
+	d.mien("enroll", "nobody", "--login", "--from", quiet).exits(0)
+	d.logsIn(byFace, 1, firstTurn, refused)
 }

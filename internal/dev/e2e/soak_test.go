@@ -178,7 +178,7 @@ func TestSoakStalledClientsHoldNobodyUp(t *testing.T) {
 		}[i%5]))
 	}
 	vanishing := d.mien("verify", "owner")
-	vanishing.awaits("1 of 3")
+	vanishing.awaits(firstTurn)
 	vanishing.signal(syscall.SIGKILL)
 	d.awaitStatus("the camera is closed", func(s api.Status) bool { return !s.Cameras[0].Open })
 	d.decides(api.Match, "verify", "owner")

@@ -61,7 +61,7 @@ func TestInTheBrowserFromEnrolmentToRemoval(t *testing.T) {
 	d.configure(config + door)
 	d.awaitsTimes("Reloaded", 3)
 	badge := d.mien("verify", name, "--door", doorName)
-	kiosk.shows("1 of 3")
+	kiosk.shows("1 of 4")
 	kiosk.fitsAPhone("challenge")
 	kiosk.shows("Not confirmed")
 	kiosk.fitsAPhone("denied")
