@@ -7,6 +7,7 @@ import (
 	"mien/api"
 	"mien/capture"
 	"mien/config"
+	"mien/enroll"
 	"mien/internal/dev/fixture"
 	"mien/realtime"
 	"mien/realtime/liveness"
@@ -52,6 +53,12 @@ func (s script) play(terms realtime.Terms) (reason api.Reason, at time.Duration,
 	return attempt.Finish().Reason, at, prompts
 }
 
+func challenge(ends liveness.Status) realtime.Terms {
+	return realtime.Terms{Liveness: func(_ *enroll.Profile, claim liveness.Claim) liveness.Check {
+		return (&fixture.Life{Ends: ends}).New(api.Challenge, claim, liveness.Texture{})
+	}}
+}
+
 func TestHowAnAttemptEnds(t *testing.T) {
 	owner, stranger, empty := shows(1), shows(2), shows(fixture.Nobody)
 	for name, c := range map[string]struct {
@@ -61,9 +68,10 @@ func TestHowAnAttemptEnds(t *testing.T) {
 		within time.Duration
 	}{
 		"the owner":                  {owner, realtime.Terms{}, api.Match, 200 * time.Millisecond},
-		"the owner, alive":           {owner, realtime.Terms{Liveness: func() liveness.Check { return &fixture.Life{Ends: liveness.Alive} }}, api.Match, 1200 * time.Millisecond},
-		"the owner's picture":        {owner, realtime.Terms{Liveness: func() liveness.Check { return &fixture.Life{Ends: liveness.Failed} }}, api.NotLive, 1200 * time.Millisecond},
+		"the owner, alive":           {owner, challenge(liveness.Alive), api.Match, 1200 * time.Millisecond},
+		"the owner's picture":        {owner, challenge(liveness.Failed), api.NotLive, 1200 * time.Millisecond},
 		"the owner after a stranger": {stranger.until(time.Second, owner), realtime.Terms{}, api.Match, 2 * time.Second},
+		"a stranger after the match": {owner.until(500*time.Millisecond, stranger), challenge(liveness.Alive), api.NotLive, 600 * time.Millisecond},
 		"a stranger":                 {stranger, realtime.Terms{}, api.NoMatch, 5 * time.Second},
 		"nobody":                     {empty, realtime.Terms{}, api.NoFace, 8 * time.Second},
 		"one frame, repeated":        {owner.with(func(o *capture.Observation) { o.Repeat = true }), realtime.Terms{}, api.NoFace, 8 * time.Second},

@@ -24,19 +24,32 @@ const (
 	identifyEvery = 120 * time.Millisecond
 )
 
-// RandomTurns returns turns that nobody can predict.
-func (c Checker) RandomTurns() (turns []Turn) {
+// Challenges returns every sequence of turns that may be asked for.
+func (c Checker) Challenges() [][]Turn {
 	choices, count := Turns, turnsAsked
 	if c.Sensor == nil {
 		choices, count = Turns[:2], fallbackTurnsAsked
 	}
-	for len(turns) < count {
-		i, _ := rand.Int(rand.Reader, big.NewInt(int64(len(choices)))) // it never fails
-		if next := choices[i.Int64()]; c.Sensor == nil || !slices.Contains(last(turns, 1), next) {
-			turns = append(turns, next)
+	all := [][]Turn{nil}
+	for range count {
+		var longer [][]Turn
+		for _, turns := range all {
+			for _, next := range choices {
+				if c.Sensor == nil || !slices.Contains(last(turns, 1), next) {
+					longer = append(longer, append(slices.Clone(turns), next))
+				}
+			}
 		}
+		all = longer
 	}
-	return turns
+	return all
+}
+
+// randomTurns returns a challenge that nobody can predict.
+func (c Checker) randomTurns() []Turn {
+	all := c.Challenges()
+	i, _ := rand.Int(rand.Reader, big.NewInt(int64(len(all)))) // it never fails
+	return all[i.Int64()]
 }
 
 // A challenge asks for head turns, each as soon as the last is seen. The first

@@ -70,7 +70,7 @@ func (c Checker) New(level api.Liveness, claim Claim, usual Texture) Check {
 	if level == api.Passive {
 		return c.passive(claim, usual)
 	}
-	return c.Challenge(claim, c.RandomTurns())
+	return c.Challenge(claim, c.randomTurns())
 }
 
 // ForEnrolment returns a check that always needs a movement, and has nobody to compare a face with.

@@ -23,7 +23,7 @@ func TestEachVerdictIsPublishedOnce(t *testing.T) {
 		r.decides(api.Match, anyone, "")
 		r.decides(api.NotEnrolled, anyone, "bob")
 		r.decides(api.NotAllowed, daemon.Call{Admits: func(*enroll.Profile) bool { return false }}, "alice")
-		r.life = liveness.Failed
+		r.life.Ends = liveness.Failed
 		r.decides(api.NotLive, anyone, "alice")
 		r.scene.Show(stranger)
 		r.decides(api.NoMatch, anyone, "alice")

@@ -23,7 +23,7 @@ type rig struct {
 	daemon.Setup
 	t     *testing.T
 	scene fixture.Scene
-	life  liveness.Status
+	life  fixture.Life
 }
 
 // open runs outside the bubble, which a watcher of files would keep from ever being idle.
@@ -35,18 +35,20 @@ func open(t *testing.T, setup *daemon.Setup, c config.Config) *daemon.Daemon {
 	return d
 }
 
+func enrol(t *testing.T, d *daemon.Daemon, name string, call daemon.Call) {
+	collected := fixture.Must(d.Collect(t.Context(), call, ""))
+	fixture.Must(d.Gallery.Enroll(enroll.Enrolment{Name: name, Samples: collected.Samples}, d.Background().Model))
+	d.Enrolled(collected, d.Gallery.Roster().Find(name))
+}
+
 func withRig(t *testing.T, c config.Config, test func(*testing.T, *rig)) {
-	r := &rig{life: liveness.Alive}
-	r.Setup = daemon.Setup{
-		Cameras: &r.scene, Recogniser: fixture.Recogniser("tiles"),
-		Liveness: func(api.Liveness) liveness.Check { return &fixture.Life{Ends: r.life} },
-	}
+	r := &rig{life: fixture.Life{Ends: liveness.Alive}}
+	r.Setup = daemon.Setup{Cameras: &r.scene, Recogniser: fixture.Recogniser("tiles"), Liveness: &r.life}
 	r.Daemon = open(t, &r.Setup, c)
 	synctest.Test(t, func(t *testing.T) {
 		r.t = t
 		r.scene.Show(alice)
-		samples, _, err := r.Collect(t.Context(), daemon.Call{}, "")
-		fixture.Must(r.Gallery.Enroll(enroll.Enrolment{Name: "alice", Samples: fixture.Must(samples, err)}, r.Background().Model))
+		enrol(t, r.Daemon, "alice", daemon.Call{})
 		test(t, r)
 	})
 }
