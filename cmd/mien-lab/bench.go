@@ -13,7 +13,7 @@ type benchCommand struct {
 	Only   []string `default:"${parts}" enum:"${parts}" placeholder:"PART" help:"Which of ${parts} to time (default: all)."`
 	Clip   string   `type:"existingfile" placeholder:"FILE" help:"One face at 640x480 and 30 frames a second (default: the sample that make unpacks)."`
 	Other  string   `type:"existingfile" placeholder:"FILE" help:"A picture of somebody else (default: likewise)."`
-	Peers  string   `type:"existingdir" placeholder:"DIR" help:"The folder of face_baseline.py and solver_baseline.py."`
+	Peers  string   `type:"existingdir" placeholder:"DIR" help:"The folder of modern_baseline.py and solver_baseline.py."`
 	Python string   `default:"python3" help:"What runs them."`
 	Train  string   `type:"existingdir" placeholder:"DIR" help:"People to time training on."`
 	NATS   string   `name:"nats" type:"existingfile" placeholder:"FILE" help:"The program nats-server, to time a fleet on."`

@@ -11,32 +11,29 @@ import (
 	"mien/internal/support/files"
 )
 
-// howdyMS is from start to verdict, as it was measured with Howdy's own compare.py.
-const howdyMS = 750
-
 func (b *Bench) attempts() error {
 	state, err := b.crowd(99)
 	if err != nil {
 		return err
 	}
-	err = b.withOwner(state, "", func(d *daemon) error {
+	return b.withOwner(state, func(d *daemon) error {
 		defer d.rest()
 		return errors.Join(d.matching(), d.passive(), d.memory())
 	})
-	return errors.Join(err, b.talkers())
 }
 
-// withOwner runs a daemon that has enrolled the face of its camera.
-func (b *Bench) withOwner(state, config string, work func(*daemon) error) error {
-	return b.withDaemon(state, config, func(d *daemon) error {
-		if _, err := d.mien("enroll", "owner", "--from", b.Clip); err != nil {
+// withOwner runs a daemon that has enrolled a face at its camera, and so knows the camera's usual texture.
+func (b *Bench) withOwner(state string, work func(*daemon) error, enrolOptions ...string) error {
+	return b.withDaemon(state, "", func(d *daemon) error {
+		if _, err := d.mien(append([]string{"enroll", "owner"}, enrolOptions...)...); err != nil {
 			return err
 		}
 		return work(d)
 	})
 }
 
-// talkers times one passive attempt on each training video, since its time is mostly the person's.
+// talkers times one passive attempt on each training video. Enrolled from the
+// file, they have no usual texture to go by, so the time is mostly their own until they move.
 func (b *Bench) talkers() error {
 	if b.Train == "" {
 		return nil
@@ -46,17 +43,17 @@ func (b *Bench) talkers() error {
 	for _, clip := range slices.DeleteFunc(clips, func(path string) bool { return filepath.Ext(path) != ".mp4" }) {
 		other := *b
 		other.Clip = clip
-		err = errors.Join(err, other.withOwner(filepath.Join(b.scratch, fmt.Sprint("talker", len(times))), "", func(d *daemon) error {
+		err = errors.Join(err, other.withOwner(filepath.Join(b.scratch, fmt.Sprint("talker", len(times))), func(d *daemon) error {
 			spent, refusal := d.mien("verify", "owner", "--liveness", "passive")
 			if refusal != nil {
 				spent = math.Inf(1)
 			}
 			times = append(times, spent)
 			return nil
-		}))
+		}, "--from", clip))
 	}
 	if len(times) > 0 {
-		b.row(fmt.Sprintf("With passive liveness, on each of %d training videos from its start", len(times)), ms(median(times)), "", "600 ms")
+		b.row(fmt.Sprintf("To a passive grant that needs a movement, on each of %d training videos from its start", len(times)), ms(median(times)), "", "")
 	}
 	return err
 }
@@ -77,13 +74,20 @@ func (d *daemon) matching() error {
 		_, unlockErr := d.mien("unlock", "owner")
 		return spent, errors.Join(err, unlockErr)
 	})
-	d.row("`mien verify` at a 30 fps camera, from start to match", ms(spent), fmt.Sprintf("%.2fx Howdy's %d ms", spent/howdyMS, howdyMS), "0.4x")
+	d.row("`mien verify` at a 30 fps camera, from the start of the client to the match", ms(spent), "", "")
 	return err
 }
 
+// passive times a grant by a clear texture.
 func (d *daemon) passive() error {
-	spent, err := d.typical("verify", "owner", "--liveness", "passive")
-	d.row("The same to the verdict, with passive liveness", ms(spent), "", "600 ms")
+	const comparedFrames = 300 * frameRate / 1000
+	spent, err := d.typicalCost("verify", "owner", "--liveness", "passive")
+	if err != nil {
+		return err
+	}
+	d.row("The same to a passive grant, with a clear texture", ms(spent.wall), "", "")
+	against, err := d.againstBaseline(spent.cpu, comparedFrames)
+	d.row("The daemon's CPU for that grant, opening and decoding included", ms(spent.cpu), against, "0.5x")
 	return err
 }
 
@@ -107,7 +111,7 @@ func (d *daemon) memory() error {
 func (d *daemon) rest() {
 	const settle, span = 5 * time.Second, 10 * time.Second
 	time.Sleep(settle)
-	before := cpuMS(d.process.Process.Pid)
+	before := d.cpuMS()
 	time.Sleep(span)
-	d.row("CPU of a daemon at rest, over 10 s", ms(cpuMS(d.process.Process.Pid)-before), "", "none")
+	d.row("CPU of a daemon at rest, over 10 s", ms(d.cpuMS()-before), "", "none")
 }

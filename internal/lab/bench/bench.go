@@ -33,10 +33,12 @@ type Bench struct {
 	Out    io.Writer
 
 	scratch string
+	// baselineMS is the face baseline's CPU for a frame of Clip, once that is known.
+	baselineMS float64
 }
 
 // Parts are what Run can time.
-const Parts = "solvers,frames,attempts,gallery,fleet,train"
+const Parts = "solvers,frames,attempts,talkers,gallery,fleet,train"
 
 // Run prints a row for each figure of the given parts.
 func (b *Bench) Run(parts []string) (err error) {
@@ -45,7 +47,10 @@ func (b *Bench) Run(parts []string) (err error) {
 	}
 	defer os.RemoveAll(b.scratch)
 	fmt.Fprintln(b.Out, "| Work | mien | Against | Target |\n|---|---|---|---|")
-	run := map[string]func() error{"solvers": b.solvers, "frames": b.frames, "attempts": b.attempts, "gallery": b.gallery, "fleet": b.fleet, "train": b.train}
+	run := map[string]func() error{
+		"solvers": b.solvers, "frames": b.frames, "attempts": b.attempts, "talkers": b.talkers,
+		"gallery": b.gallery, "fleet": b.fleet, "train": b.train,
+	}
 	for _, part := range parts {
 		if err := run[part](); err != nil {
 			return fmt.Errorf("%s: %w", part, err)

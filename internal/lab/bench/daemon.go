@@ -92,6 +92,26 @@ func (d *daemon) typicalOf(measure func() (float64, error)) (float64, error) {
 	})
 }
 
+// A cost is what a command takes, in milliseconds: on the clock, and of the daemon's CPU until its camera has closed.
+type cost struct{ wall, cpu float64 }
+
+func (d *daemon) typicalCost(args ...string) (c cost, err error) {
+	var cpus []float64
+	c.wall, err = d.typicalOf(func() (float64, error) {
+		before := d.cpuMS()
+		wall, err := d.mien(args...)
+		err = errors.Join(err, d.untilIdle())
+		cpus = append(cpus, d.cpuMS()-before)
+		return wall, err
+	})
+	if err == nil {
+		c.cpu = median(cpus)
+	}
+	return c, err
+}
+
+func (d *daemon) cpuMS() float64 { return cpuMS(d.process.Process.Pid) }
+
 // megabytes reads a figure such as VmRSS from the kernel.
 func (d *daemon) megabytes(field string) float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", d.process.Process.Pid))

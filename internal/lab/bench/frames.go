@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -10,56 +12,89 @@ import (
 
 	"mien/api"
 	"mien/capture"
+	"mien/capture/camera"
 	"mien/config"
 	"mien/enroll"
 	"mien/realtime"
 )
 
-const (
-	attemptFrames = 50
-	frameRate     = 30
-)
+const frameRate = 30
 
 func (b *Bench) frames() error {
-	if err := b.attemptCPU(); err != nil {
-		return err
-	}
-	if err := b.emptyScene(); err != nil {
-		return err
-	}
-	return b.allocations()
-}
-
-// attemptCPU times the costliest attempt: the owner's, with every cue, never granted.
-func (b *Bench) attemptCPU() error {
 	record, err := b.record(b.Clip)
 	if err != nil {
 		return err
 	}
-	perFrame, err := medianOf(7, func() (float64, error) {
-		before := cpuMS(os.Getpid())
-		owner, err := b.Lab.Models.Profile("owner", record)
-		if err != nil {
-			return 0, err
-		}
-		attempt := realtime.NewAttempt(realtime.Terms{
-			Policy: realtime.PolicyOf(config.Default(), b.Lab.Models.Recogniser), Models: b.Lab.Models, Prompt: func(api.Prompt) {},
-			Question: func(j *realtime.Judge) realtime.Match { j.Verify(owner); return realtime.NoMatch },
+	owner, err := b.Lab.Models.Profile("owner", record)
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.firstMatch(owner), b.faceInView(owner), b.emptyScene(), b.allocations())
+}
+
+// attempt has no liveness, so that it ends with its match.
+func (b *Bench) attempt(question realtime.Question) *realtime.Attempt {
+	return realtime.NewAttempt(realtime.Terms{
+		Policy: realtime.PolicyOf(config.Default(), b.Lab.Models.Recogniser), Models: b.Lab.Models,
+		Question: question, Prompt: func(api.Prompt) {},
+	})
+}
+
+// firstMatch plays the clip as a camera, and counts from when that delivers the first frame with a face.
+func (b *Bench) firstMatch(owner *enroll.Profile) error {
+	spent, err := medianOf(11, func() (float64, error) {
+		var first time.Time
+		attempt := b.attempt(realtime.Claim(owner))
+		ctx, cancel := context.WithTimeout(context.Background(), config.Default().Timeout.Duration)
+		defer cancel()
+		source := realtime.NewCamera(func() (capture.Source, error) { return camera.Open(config.Camera{Source: b.Clip}) }, b.Lab.Vision)
+		err := source.Watch(ctx, func(o capture.Observation) bool {
+			if first.IsZero() && o.Face != nil {
+				first = o.Time
+			}
+			return attempt.Observe(o)
 		})
-		frames := 0
-		err = b.Lab.Vision.WatchFile(b.Clip, func(o capture.Observation) bool {
+		spent := milliseconds(time.Since(first))
+		for open := true; open; open, _ = source.Health() {
+			time.Sleep(5 * time.Millisecond)
+		}
+		if reason := attempt.Finish().Reason; err == nil && reason != api.Match {
+			err = fmt.Errorf("the clip's face did not match: %s", reason)
+		}
+		return spent, err
+	})
+	if err == nil {
+		b.row("From the first frame with a face to the match, at a 30 fps camera", ms(spent), "", "200 ms")
+	}
+	return err
+}
+
+// faceInView times the costliest looks: the owner's, with every cue, never granted. Then it times the tracking alone.
+func (b *Bench) faceInView(owner *enroll.Profile) error {
+	looking := func() func(capture.Observation) bool {
+		return b.attempt(func(j *realtime.Judge) realtime.Match { j.Verify(owner); return realtime.NoMatch }).Observe
+	}
+	tracking := func() func(capture.Observation) bool { return func(capture.Observation) bool { return true } }
+	return errors.Join(
+		b.frameCPU("CPU for a frame while a face stays in view, through all the looks of an attempt", looking),
+		b.frameCPU("The same while it is only tracked, as after a door's verdict", tracking))
+}
+
+// frameCPU includes opening and decoding the clip, as the baseline does.
+func (b *Bench) frameCPU(work string, newObserver func() func(capture.Observation) (more bool)) error {
+	perFrame, err := medianOf(5, func() (float64, error) {
+		before, observe, frames := cpuMS(os.Getpid()), newObserver(), 0
+		err := b.Lab.Vision.WatchFile(b.Clip, func(o capture.Observation) bool {
 			frames++
-			return attempt.Observe(o) && frames < attemptFrames
+			return observe(o)
 		})
 		return (cpuMS(os.Getpid()) - before) / float64(frames), err
 	})
-	against := ""
-	if b.Peers != "" && err == nil {
-		var peer float64
-		err = b.peer(&peer, "face_baseline.py", "time", b.Clip)
-		against = fmt.Sprintf("%.1fx the baseline's %s", peer/perFrame, ms(peer))
+	if err != nil {
+		return err
 	}
-	b.row("CPU for each frame of a 50-frame attempt, opening and decoding included", ms(perFrame), against, "10x")
+	against, err := b.againstBaseline(perFrame, 1)
+	b.row(work, ms(perFrame), against, "0.25x")
 	return err
 }
 

@@ -49,7 +49,11 @@ func recordFile(state, name string) string {
 }
 
 // chores are the times of what an administrator does.
-type chores struct{ firstStart, start, enroll, list, identify, reload, remove, megabytes float64 }
+type chores struct {
+	identify cost
+
+	firstStart, start, enroll, list, reload, remove, megabytes float64
+}
 
 func (b *Bench) gallery() error {
 	var ten, hundred, large chores
@@ -57,7 +61,11 @@ func (b *Bench) gallery() error {
 		return err
 	}
 	among := fmt.Sprintf("%d synthetic people", b.People)
-	b.row("`mien identify` among "+among, ms(large.identify), fmt.Sprintf("%.2fx the %s among 100", large.identify/hundred.identify, ms(hundred.identify)), "1.2x")
+	againstHundred := func(large, hundred float64) string {
+		return fmt.Sprintf("%.2fx the %s among 100", large/hundred, ms(hundred))
+	}
+	b.row("`mien identify` among "+among, ms(large.identify.wall), againstHundred(large.identify.wall, hundred.identify.wall), "1.2x")
+	b.row("The daemon's CPU for that", ms(large.identify.cpu), againstHundred(large.identify.cpu, hundred.identify.cpu), "")
 	b.row("Start-up with "+among, ms(large.start), ms(large.firstStart)+" without an index; "+ms(ten.start)+" with 10", "2 s")
 	b.row("Peak memory with "+among, fmt.Sprintf("%.0f MB", large.megabytes), "", "500 MB")
 	b.row("`mien enroll --from` a picture, with "+among, ms(large.enroll), ms(ten.enroll)+" with 10", "")
@@ -73,13 +81,13 @@ func (b *Bench) timeChores(people int, c *chores) error {
 		return err
 	}
 	defer os.RemoveAll(state)
-	if err = b.withOwner(state, "", func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
+	if err = b.withOwner(state, func(d *daemon) error { c.firstStart = d.startup; return nil }); err != nil {
 		return err
 	}
 	return b.withDaemon(state, "", func(d *daemon) error {
 		var failures [3]error
 		c.start = d.startup
-		c.identify, failures[0] = d.typical("identify", "--liveness", "passive")
+		c.identify, failures[0] = d.typicalCost("identify", "--liveness", "passive")
 		c.list, failures[1] = d.typical("list")
 		failures[2] = d.timeChanges(people, c)
 		c.megabytes = d.megabytes("VmHWM")

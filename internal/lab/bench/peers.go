@@ -24,3 +24,17 @@ func (b *Bench) peer(result any, script string, args ...any) error {
 	}
 	return nil
 }
+
+// againstBaseline compares some CPU time with what the face baseline spends on so many frames of the clip.
+func (b *Bench) againstBaseline(spent float64, frames int) (string, error) {
+	if b.Peers == "" {
+		return "", nil
+	}
+	if b.baselineMS == 0 {
+		if err := b.peer(&b.baselineMS, "modern_baseline.py", "time", b.Clip); err != nil {
+			return "", err
+		}
+	}
+	baseline := b.baselineMS * float64(frames)
+	return fmt.Sprintf("%.2fx the baseline's %s", spent/baseline, ms(baseline)), nil
+}
