@@ -16,7 +16,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 fit eval bench clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -97,9 +97,16 @@ test-arm64: vet-arm64 setup models
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -timeout 30m $(PURE_GO)
 
 # DATA is the folder of face data, and PEERS that of the baselines.
+FACE_DATA = $(or $(DATA),$(error name the face data: make $@ DATA=FOLDER))
+PARTS ?= background recogniser liveness
+
+# Each part builds on those before it. The recogniser is that of MODELS.
+fit: setup all
+	@set -e; for part in $(PARTS); do $(SCRIPTS)/fit.sh build $(FACE_DATA) $$part; $(MAKE) programs; done
+
 eval: setup all
 	@$(SCRIPTS)/packages.sh jq
-	@$(SCRIPTS)/eval.sh build $(or $(DATA),$(error name the face data: make eval DATA=FOLDER))
+	@$(SCRIPTS)/eval.sh build $(FACE_DATA) $(TABLES)
 
 PEERS ?= $(wildcard ../shared/peers)
 TRAIN ?= $(wildcard ../shared/data/train)
@@ -109,7 +116,7 @@ PYTHON ?= build/peers/bin/python
 build/peers/opencv5:
 	rm -rf build/peers
 	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.11 \
-		numpy scipy scikit-learn onnx 'dlib=*=cpu*' face_recognition_models 'py-opencv=5'
+		numpy scipy scikit-learn onnx 'py-opencv=5'
 	touch $@
 
 bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/opencv5))
