@@ -115,8 +115,41 @@ type Answer struct {
 	Named string
 }
 
-// A system answers probes. It is called from many goroutines.
-type system func(probe footage) Answer
+// A system answers probes.
+type system struct {
+	// policy says what a viewer must gather for it.
+	policy realtime.Policy
+	// begin starts on a probe. It is called from many goroutines.
+	begin func() (look func(*realtime.Viewer), answer func() Answer)
+}
+
+// answers lets systems that need the same of a viewer share one, since embedding costs most.
+func (l *Lab) answers(systems []system, seen footage) []Answer {
+	answers := make([]Answer, len(systems))
+	for _, embeds := range []bool{false, true} {
+		var policy realtime.Policy
+		var looks []func(*realtime.Viewer)
+		finish := map[int]func() Answer{}
+		for i, s := range systems {
+			if s.policy.Embeds() == embeds {
+				look, answer := s.begin()
+				policy, looks, finish[i] = s.policy, append(looks, look), answer
+			}
+		}
+		if looks == nil {
+			continue
+		}
+		l.view(seen, policy, func(v *realtime.Viewer) {
+			for _, look := range looks {
+				look(v)
+			}
+		})
+		for i, answer := range finish {
+			answers[i] = answer()
+		}
+	}
+	return answers
+}
 
 // An Evaluation is a system's answers to a protocol.
 type Evaluation struct {
@@ -152,8 +185,8 @@ func (l *Lab) Evaluate(p *Protocol, options ...Options) (evaluations []*Evaluati
 	_, err = parallel.Try(p.Probes, func(probe int, clip *Clip) (any, error) {
 		defer scored()
 		seen, err := l.footage(clip)
-		for i, answer := range systems {
-			evaluations[i].answers[probe] = answer(seen)
+		for i, answer := range l.answers(systems, seen) {
+			evaluations[i].answers[probe] = answer
 		}
 		return nil, err
 	})

@@ -62,7 +62,7 @@ func (l *Lab) system(o Options, g gallery) (system, error) {
 	default:
 		err = fmt.Errorf("there is no system %q", o.System)
 	}
-	return l.paperSystem(scores, g), err
+	return paperSystem(scores, g), err
 }
 
 // daemonSystem keeps each claim's best look, and the first look that identifies.
@@ -70,13 +70,14 @@ func (l *Lab) daemonSystem(o Options, g gallery) system {
 	c, everybody := config.Default(), l.filled(g, o.Gallery)
 	c.Method = config.Method(o.System)
 	policy, roster, profiles := realtime.PolicyOf(c, l.Models.Recogniser), everybody.roster(), everybody.profiles()
-	return func(probe footage) (a Answer) {
+	return system{policy, func() (func(*realtime.Viewer), func() Answer) {
+		var a Answer
 		identifier := realtime.NewJudge(policy, l.Models, roster)
 		verifier := identifier
 		if o.Alone {
 			verifier = realtime.NewJudge(policy, l.Models, nil)
 		}
-		l.view(probe, policy, func(v *realtime.Viewer) {
+		look := func(v *realtime.Viewer) {
 			if a.Scores == nil {
 				a.Scores = slices.Repeat([]float64{math.Inf(-1)}, len(g))
 			}
@@ -90,25 +91,27 @@ func (l *Lab) daemonSystem(o Options, g gallery) system {
 					a.Named = match.Profile.Name
 				}
 			}
-		})
-		return a
-	}
+		}
+		return look, func() Answer { return a }
+	}}
 }
 
 // A scorer compares a window with each member of a gallery.
 type scorer func(*realtime.Window) []float64
 
 // paperSystem scores the last window once, and always names the best.
-func (l *Lab) paperSystem(scores scorer, g gallery) system {
-	return func(probe footage) Answer {
+func paperSystem(scores scorer, g gallery) system {
+	return system{begin: func() (func(*realtime.Viewer), func() Answer) {
 		var last *realtime.Window
-		if l.view(probe, realtime.Policy{}, func(v *realtime.Viewer) { last = v.Window() }); last == nil {
-			return Answer{}
+		return func(v *realtime.Viewer) { last = v.Window() }, func() (a Answer) {
+			if last == nil {
+				return a
+			}
+			a.Scores = scores(last)
+			if best := slices.Max(a.Scores); best > slices.Min(a.Scores) || len(g) == 1 {
+				a.Named = g[slices.Index(a.Scores, best)].Name
+			}
+			return a
 		}
-		a := Answer{Scores: scores(last)}
-		if best := slices.Max(a.Scores); best > slices.Min(a.Scores) || len(g) == 1 {
-			a.Named = g[slices.Index(a.Scores, best)].Name
-		}
-		return a
-	}
+	}}
 }
