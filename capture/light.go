@@ -8,7 +8,8 @@ import (
 
 // Brighten multiplies a dark picture, until the lightest tenth of a part of it is
 // well lit. The models learned on lit faces, and miss dark skin first in poor light.
-func Brighten(picture *image.RGBA, part image.Rectangle) {
+// It reports whether that has burnt something out that was lit already.
+func Brighten(picture *image.RGBA, part image.Rectangle) (burnt bool) {
 	const side, wellLit, maxGain = 16, 150, 16
 	levels := make([]float32, 0, side*side)
 	for i := range side * side {
@@ -17,7 +18,7 @@ func Brighten(picture *image.RGBA, part image.Rectangle) {
 	slices.Sort(levels)
 	gain := min(wellLit/max(levels[len(levels)*9/10], 1), maxGain)
 	if gain <= 1 {
-		return
+		return false
 	}
 	var brighter [256]uint8
 	for level := range brighter {
@@ -26,6 +27,7 @@ func Brighten(picture *image.RGBA, part image.Rectangle) {
 	for i, level := range picture.Pix {
 		picture.Pix[i] = brighter[level]
 	}
+	return gain*levels[len(levels)-1] > 2*255
 }
 
 // Detail is a face's contrast against the noise on it. Unlike its brightness, it

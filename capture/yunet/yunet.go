@@ -45,8 +45,13 @@ func (*Detector) Sweeps(size image.Point) []int { return countTiles(size) }
 func (d *Detector) Search(picture *image.RGBA, level, sweep int) (faces []capture.Detection) {
 	pose := tiles(picture.Rect.Size())[level][sweep]
 	warp.Into(d.tile.view, picture, pose)
-	capture.Brighten(d.tile.view, d.tile.view.Rect)
-	for _, proposal := range d.tile.detect(minProposal) {
+	burnt := capture.Brighten(d.tile.view, d.tile.view.Rect)
+	proposals := d.tile.detect(minProposal)
+	if burnt { // a lit face may stand in a black picture, as under a lamp or in infrared
+		warp.Into(d.tile.view, picture, pose)
+		proposals = append(proposals, d.tile.detect(minProposal)...)
+	}
+	for _, proposal := range proposals {
 		face, found := d.look(d.glance, picture, proposal.landmarks.Moved(pose).Pose(), false)
 		if !found {
 			continue
