@@ -103,10 +103,13 @@ func TestPAMTakesAFaceOrThePassword(t *testing.T) {
 		silently.silent = true
 		d.logsIn(silently, 0, authenticated).saysNot("Look", "hello")
 
-		root.configure("timeout = '1s'\n" + camera("desk", photoOf(t, astronaut)))
+		stranger := camera("desk", photoOf(t, astronaut))
+		root.configure(stranger)
 		root.awaits("Reloaded")
 		d.logsIn(byFace, 1, refused)
 		d.logsIn(login{typed: "\nsecret\n"}, 0, "not accepted", "Password: ", authenticated)
+		root.configure("timeout = '1500ms'\n" + stranger)
+		root.awaitsTimes("Reloaded", 2)
 		root.failUntilLocked("nobody")
 		d.logsIn(byFace, 1, exhausted).saysNot(facePrompt)
 		d.logsIn(login{typed: "secret\n"}, 0, "locked", authenticated)
