@@ -59,69 +59,49 @@ type challenge struct {
 	table *Table
 	claim Claim
 	turns []Turn
+	begun bool
 	done  int
 
+	neck              Neck
 	asked, identified time.Time
-	rest              complex128 // the heading at the start
-	// held is the way of the last turn, until the head has come back from it.
-	held  complex128
-	depth depthProof
 }
 
 // Challenge returns a check that asks for the given turns.
 func (c Checker) Challenge(claim Claim, turns []Turn) Check {
-	return &challenge{TextureLog: TextureLog{Sensor: c.Sensor}, table: c.Table, claim: claim, turns: turns}
+	return &challenge{TextureLog: TextureLog{Sensor: c.Sensor}, neck: Neck{Sensor: c.Sensor}, table: c.Table, claim: claim, turns: turns}
 }
 
 func (c *challenge) Observe(o capture.Observation) Status {
-	heading, found := c.heading(o.Face)
-	if c.asked.IsZero() {
-		return c.begin(o, heading, found)
+	turn, found := c.neck.Observe(o)
+	if !c.begun && !found {
+		return Waiting
+	} else if !c.begun {
+		return c.begin(o.Time)
 	}
-	if c.TextureLog.Observe(o); c.fake(c.table) || o.Time.Sub(c.asked) > slowestTurn {
+	Debug(o, c.neck.heading, c.neck.nose.at, turn, c.turns[c.done])
+	switch c.TextureLog.Observe(o); {
+	case c.fake(c.table), o.Time.Sub(c.asked) > slowestTurn:
 		return Failed
-	}
-	if !found {
+	case turn == Turn{}:
 		return Challenging
-	}
-	heading -= c.rest
-	if along(heading, c.held) < backAngle {
-		c.held = 0
-	}
-	wanted := c.turns[c.done].towards
-	proved := c.depth.observe(o.Face, heading, wanted)
-	switch turned := direction(heading); {
-	case turned == 0, turned == c.held:
-		return Challenging
-	case turned != wanted:
+	case turn != c.turns[c.done]:
 		return Failed
-	case !proved || o.Time.Sub(c.identified) < identifyEvery:
+	case o.Time.Sub(c.identified) < identifyEvery:
 		return Challenging
 	}
 	return c.acknowledge(o)
 }
 
-func (c *challenge) heading(face *capture.Face) (heading complex128, found bool) {
-	if c.Sensor == nil {
-		return complex(face.Yaw, 0), true
-	}
-	mesh, found := c.Sensor.Mesh(face)
-	return mesh.Heading, found
-}
-
 // begin lets the texture have its say first, so that a plain fake learns nothing.
-func (c *challenge) begin(o capture.Observation, heading complex128, found bool) Status {
-	if !found {
-		return Waiting
-	}
+func (c *challenge) begin(now time.Time) Status {
 	for _, face := range c.claim.Matched {
-		c.add(face, o.Time)
+		c.add(face, now)
 	}
 	if c.fake(c.table) {
 		return Failed
 	}
-	c.rest = heading
-	return c.ask(o.Time)
+	c.begun = true
+	return c.ask(now)
 }
 
 func (c *challenge) acknowledge(o capture.Observation) Status {
@@ -132,7 +112,7 @@ func (c *challenge) acknowledge(o capture.Observation) Status {
 	case Unsure:
 		return Challenging
 	}
-	if c.held, c.done = c.turns[c.done].towards, c.done+1; c.done == len(c.turns) {
+	if c.neck.held, c.done = c.turns[c.done], c.done+1; c.done == len(c.turns) {
 		return Alive
 	}
 	return c.ask(o.Time)
@@ -141,13 +121,13 @@ func (c *challenge) acknowledge(o capture.Observation) Status {
 func (c *challenge) ask(now time.Time) Status {
 	turn := c.turns[c.done]
 	text := fmt.Sprintf("%d of %d: %s", c.done+1, len(c.turns), turn.text)
-	if turn.towards == c.held {
+	if turn == c.neck.held {
 		text = fmt.Sprintf("%d of %d: come back, and %s again", c.done+1, len(c.turns), turn.text)
 	}
 	if c.done > 0 {
 		text = "Good. " + text
 	}
 	c.claim.Prompt(api.Prompt{Action: turn.Action, Text: text, Progress: float64(c.done) / float64(len(c.turns))})
-	c.asked, c.depth = now, depthProof{}
+	c.asked = now
 	return Challenging
 }

@@ -2,6 +2,8 @@ package liveness
 
 import (
 	"math"
+	"math/cmplx"
+	"time"
 
 	"mien/api"
 	"mien/capture"
@@ -26,60 +28,75 @@ var Turns = []Turn{
 // Angles are in degrees, as the mesh reads them.
 const (
 	// A head has turned from turnAngle on, and is back below backAngle.
-	turnAngle, backAngle = 12, 6
+	turnAngle, backAngle = 10, 6
 	// A turn is measured from the last frame before startAngle.
 	startAngle = 2
-	// A turn goes one way if it goes that many times as far as the other.
-	dominance = 1.4
+	// A turn goes one way if it goes that many times as far as across it.
+	dominance = 1.2
+	// No head turns faster than this in a second. A cut from one picture to another does.
+	fastestTurn = 300
 	// minParallax, in pixels of a detail map, is half of what such a turn gives. Real prints stay far below it.
-	minParallax = 1
-	// A thing that crosses a photo's nose moves it too, but breaks it up by more than this.
-	maxNoseIntrusion = 6
+	minParallax = 0.8
 )
 
-// direction returns the way that a head has turned, or 0 if it has not, or not clearly.
-func direction(heading complex128) complex128 {
-	switch across, down := math.Abs(real(heading)), math.Abs(imag(heading)); {
-	case across >= max(turnAngle, dominance*down):
-		return complex(math.Copysign(1, real(heading)), 0)
-	case down >= max(turnAngle, dominance*across):
-		return complex(0, math.Copysign(1, imag(heading)))
-	}
-	return 0
+// A Neck follows the turns of one head. A tilted print may seem to turn, but its
+// nose never moves against its face, so each turn has to show that depth.
+type Neck struct {
+	Sensor capture.LifeSensor
+
+	rest, heading complex128
+	seen          *time.Time // of the last heading
+	nose          nosePath
+	// starts has, for each of Turns, where the nose was when the head set off that way.
+	starts [4]complex128
+	// held is the last turn, until the head has come back from it.
+	held Turn
 }
 
-// A depthProof follows one turn. A tilted print may seem to turn, but its nose never moves against its face.
-type depthProof struct{ start *reference }
-
-// observe reports whether the nose has moved the given way. The heading is from the head's place of rest.
-func (d *depthProof) observe(face *capture.Face, heading, towards complex128) (proved bool) {
-	if d.start != nil && along(heading, towards) > startAngle {
-		if d.start.align(face); d.start.fit() >= minFit {
-			return along(d.start.warp.parallax(), towards) >= minParallax && d.start.intrusion(nose) < maxNoseIntrusion
+// Observe takes the next frame, and returns the turn that it shows, until that is held. The first face is at rest.
+func (n *Neck) Observe(o capture.Observation) (turn Turn, found bool) {
+	heading, found := n.measure(o.Face)
+	if !found {
+		return Turn{}, false
+	}
+	if n.seen == nil {
+		n.rest, n.seen = heading, &o.Time
+	}
+	heading -= n.rest
+	tip := n.nose.follow(o.Face, cmplx.Abs(heading-n.heading) <= fastestTurn*o.Time.Sub(*n.seen).Seconds())
+	if n.heading, n.seen = heading, &o.Time; along(heading, n.held.towards) < backAngle {
+		n.held = Turn{}
+	}
+	for i, way := range Turns {
+		gone, across := along(heading, way.towards), math.Abs(along(heading, 1i*way.towards))
+		if way == n.held || gone <= startAngle || along(tip-n.starts[i], way.towards) < 0 {
+			n.starts[i] = tip
+		} else if gone >= max(turnAngle, dominance*across) && along(tip-n.starts[i], way.towards) >= minParallax {
+			turn = way
 		}
 	}
-	d.start = newReference(face)
-	return false
+	return turn, true
+}
+
+func (n *Neck) measure(face *capture.Face) (heading complex128, found bool) {
+	if n.Sensor == nil {
+		return complex(face.Yaw, 0), true
+	}
+	mesh, found := n.Sensor.Mesh(face)
+	return mesh.Heading, found
 }
 
 // anyTurn waits for the head to turn either way. It is all that the fallback can ask of an enrolment.
 type anyTurn struct {
 	TextureLog
+	neck   Neck
 	prompt func(api.Prompt)
-	rest   *capture.Face
-	proofs [2]depthProof
 }
 
 func (a *anyTurn) Observe(o capture.Observation) Status {
-	if a.rest == nil {
-		a.rest = o.Face
+	if turn, _ := a.neck.Observe(o); turn != (Turn{}) {
+		return Alive
 	}
-	heading := complex(o.Face.Yaw-a.rest.Yaw, 0)
-	for i, turn := range Turns[:len(a.proofs)] {
-		if a.proofs[i].observe(o.Face, heading, turn.towards) && direction(heading) == turn.towards {
-			return Alive
-		}
-	}
-	a.prompt(api.Prompt{Text: "Turn your head a little to either side"})
+	a.prompt(api.Prompt{Text: "Turn your head left or right"})
 	return Waiting
 }
