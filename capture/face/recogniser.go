@@ -10,6 +10,7 @@ import (
 	"mien/capture/bundle"
 	"mien/capture/dlib"
 	"mien/capture/dnn"
+	"mien/capture/onnx"
 	"mien/capture/warp"
 	"mien/solver/vec"
 )
@@ -58,6 +59,10 @@ var Copies = min(runtime.GOMAXPROCS(0), 2)
 
 // onnxEmbedder shows a network the part of a crop that capture.Template is for.
 func onnxEmbedder(model []byte, input bundle.Input) (func(capture.Crop) capture.Embedding, error) {
+	model, err := onnx.Expand(model) // once, for all copies
+	if err != nil {
+		return nil, err
+	}
 	idle := make(chan *dnn.Network, Copies)
 	for range cap(idle) {
 		network, err := dnn.Load(model, input)
