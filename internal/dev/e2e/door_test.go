@@ -98,7 +98,7 @@ func TestNobodyElseFiresAnything(t *testing.T) {
 
 func TestSomebodyInTheBackgroundStartsNothing(t *testing.T) {
 	t.Parallel()
-	far := ffmpeg(t, "far.mp4", "-i", talking, "-vf", "pad=1024:576:400:200", "-crf", "14", "-preset", "ultrafast")
+	far := filtered(t, "pad=1024:576:400:200,fillborders=400:376:200:192:smear") // in a black frame he would look like a screen
 	d := startDaemon(t, "")
 	d.enroll("owner", quiet)
 	watcher := d.mien("watch")

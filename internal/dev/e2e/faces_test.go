@@ -64,5 +64,6 @@ func TestDarknessIsJudgedByNoiseAndNotByBrightness(t *testing.T) {
 	d.enroll("alice", astronaut)
 	const dim = "format=gbrp,lutrgb=val/20:val/20:val/20"
 	d.decides(api.Match, "verify", "alice", "--from", ffmpeg(t, "clean.png", "-i", astronaut, "-vf", dim))
+	d.decides(api.Match, "verify", "alice", "--from", ffmpeg(t, "lamp.png", "-i", astronaut, "-vf", "crop=200:200:124:20,pad=1024:576:400:200"))
 	d.decides(api.TooDark, "verify", "alice", "--from", ffmpeg(t, "noisy.png", "-i", astronaut, "-vf", dim+",noise=alls=14:all_seed=1"))
 }
