@@ -82,6 +82,7 @@ func TestOrdinaryAccountMayDoNothingElse(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, camera("front", talking))
 	nobody := d.asNobody()
+	nobody.expectsRefusal = true
 	d.enroll("alice", astronaut)
 	picture := d.share(astronaut, "astronaut.png")
 	for _, p := range []*process{

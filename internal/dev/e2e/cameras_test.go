@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 
 	"mien/api"
@@ -20,6 +21,18 @@ func filtered(t *testing.T, filters string) string {
 	return ffmpeg(t, "clip.mp4", "-i", talking, "-vf", filters, "-crf", "14", "-preset", "ultrafast")
 }
 
+// seesTheOwner checks for a grant, or on the fallback for a challenge, which only follows a match.
+func (d *daemon) seesTheOwner(camera string) {
+	d.t.Helper()
+	if !fixture.Fallback() {
+		d.decides(api.Match, "verify", "owner", "--camera", camera)
+		return
+	}
+	attempt := d.mien("verify", "owner", "--camera", camera)
+	attempt.awaits(firstTurn)
+	attempt.signal(syscall.SIGTERM)
+}
+
 func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 	const inTheDark = "format=gray,vignette=PI/3,scale=496:-2,pad=640:480:72:56,lut=val*1.3"
 	litWhen := func(frames string) string {
@@ -29,9 +42,9 @@ func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 		camera("third", litWhen("eq(mod(n,3),2)"))+camera("never", filtered(t, inTheDark+","+blackout)))
 	d.enroll("owner", ffmpeg(t, "grey.mp4", "-i", quiet, "-vf", inTheDark, "-crf", "14", "-preset", "ultrafast"))
 	for _, name := range []string{"always", "second", "third"} {
-		d.decides(api.Match, "verify", "owner", "--camera", name)
+		d.seesTheOwner(name)
 	}
-	d.decides(api.TooDark, "verify", "owner", "--camera", "never")
+	d.decides(api.TooDark, "verify", "owner", "--camera", "never", "--liveness", "challenge")
 }
 
 func TestFrozenFaceIsUnavailableWithinTheShortestTimeout(t *testing.T) {
@@ -53,7 +66,7 @@ func TestDoctorSuggestsTheRotationThatThenVerifies(t *testing.T) {
 		configure((degrees + 90) % 360)
 		d.mien("doctor").exits(1, "sideways or upside down", fmt.Sprint("rotate = ", degrees))
 		configure(degrees)
-		d.decides(api.Match, "verify", "owner")
+		d.seesTheOwner("front")
 	}
 	d.mien("doctor").exits(0, "1 enrolled", "frames a second", "on the face", "the face is upright")
 }

@@ -66,7 +66,7 @@ func TestWatchFollowsEventsUntilTheDaemonStops(t *testing.T) {
 	const theError = ""
 	fixture.Equal(t, "events", kinds, []api.EventKind{api.Watching, api.Enrolled, api.Decided, api.Removed, theError})
 
-	d.decides(api.NoDaemon, "verify", "alice")
+	d.decides(api.NoDaemon, "verify", "alice", "--liveness", "challenge")
 	d.mien("list").exits(3, "Is miend running?")
 }
 

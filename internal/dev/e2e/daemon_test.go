@@ -37,7 +37,7 @@ type daemon struct {
 	program string
 	// account is whom the client runs as; nil for the test's own.
 	account *syscall.Credential
-	// expectsRefusal lets a test ask the fallback for passive liveness.
+	// expectsRefusal lets a test go on that asks for passive liveness only to be refused.
 	expectsRefusal bool
 }
 

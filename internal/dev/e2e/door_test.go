@@ -137,6 +137,7 @@ func TestADoorChallengesAndSaysIfNobodyCanSeeThat(t *testing.T) {
 	watcher.awaits("watching")
 	d.enroll("owner", quiet)
 	watcher.awaits(firstTurn)
+	d.expectsRefusal = true
 	d.mien("verify", "owner", "--door", "front", "--liveness", "passive").exits(2, "its own camera and liveness")
 	d.mien("verify", "owner", "--door", "front").exits(1, firstTurn, "not_live")
 	d.saysNot("Opened")

@@ -24,6 +24,6 @@ func TestTheGoExampleBuildsOutsideTheCheckoutAndVerifies(t *testing.T) {
 	d := startDaemon(t, camera("front", talking))
 	d.enroll("owner", quiet)
 	gate := filepath.Join(module, "gate")
-	run(t, gate, "-socket", d.socket(), "-liveness", "passive", "owner").exits(0, "granted owner match")
-	run(t, gate, "-socket", d.socket(), "bob").exits(1, "denied bob not_enrolled")
+	d.client(gate, "-socket", d.socket(), "bob").exits(1, "denied bob not_enrolled")
+	d.client(gate, "-socket", d.socket(), "-liveness", "passive", "owner").exits(0, "granted owner match")
 }

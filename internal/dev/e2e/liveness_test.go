@@ -27,11 +27,11 @@ func TestAPhotoMatchesButIsNotLive(t *testing.T) {
 	photo := photoOf(t, astronaut)
 	d := startDaemon(t, "timeout = '6s'", "--camera", photo)
 	d.enroll("alice", astronaut)
+	d.mien("verify", "alice", "--liveness", "passive").exits(1, "Say hello", "not_live")
 	for _, file := range []string{photo, astronaut} {
 		d.mien("verify", "alice", "--from", file).exits(1, "not_live")
 		d.mien("verify", "alice", "--from", file, "--skip-liveness").exits(0)
 	}
-	d.mien("verify", "alice", "--liveness", "passive").exits(1, "Say hello", "not_live")
 	d.mien("verify", "alice", "--skip-liveness").exits(2, "never at a camera")
 	d.curl("verify", "-d", `{"name":"alice","skip_liveness":true}`).exits(0, "HTTP 400")
 	d.mien("verify", "alice", "--from", photo, "--liveness", "challenge").exits(2, "cannot answer")

@@ -13,6 +13,7 @@ import (
 func TestAConfigAppliesOnlyOnceItsWriterHasFinished(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, "")
+	d.leaveOutIfPassive(passiveDoor)
 	d.enroll("cleaner", quiet)
 	inPlace := func() *os.File { return fixture.Must(os.Create(d.configFile())) }
 	afresh := func() *os.File { fixture.Check(os.Remove(d.configFile())); return inPlace() }

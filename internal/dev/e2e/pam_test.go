@@ -149,7 +149,7 @@ func TestPAMPassesOnlyFacesEnrolledForLoginHere(t *testing.T) {
 		d.seesNoChange(login{})
 		root.mien("set", "nobody", "--expires", "never", "--no-login").exits(0, "login: false")
 		d.seesNoChange(login{})
-		d.curl("login?account=nobody&liveness=passive", "-X", "POST").exits(0, "unavailable").saysNot("Look")
+		d.curl("login?account=nobody", "-X", "POST").exits(0, "unavailable").saysNot("Look")
 
 		// Even with the old right put back, a record made afresh is another one.
 		root.mien("remove", "nobody").exits(0)

@@ -199,12 +199,12 @@ func TestSoakDamagedUploads(t *testing.T) {
 	client, path := api.NewClient(d.socket()), filepath.Join(t.TempDir(), "upload")
 	for i := range size(2000, 40) {
 		fixture.Write(path, damaged(wholes[i%len(wholes)], rng))
-		if _, err := client.Verify(t.Context(), api.AttemptRequest{Name: "alice"}, path); err != nil && !strings.Contains(err.Error(), `"upload"`) {
+		if _, err := client.Verify(t.Context(), api.AttemptRequest{Name: "alice", SkipLiveness: fixture.Fallback()}, path); err != nil && !strings.Contains(err.Error(), `"upload"`) {
 			t.Fatalf("upload %d: %v\n%.2000s", i, err, d.String()[max(strings.LastIndex(d.String(), "Verdict"), 0):])
 		}
 	}
 	fixture.Check(os.Truncate(path, api.MaxUploadBytes+1<<20))
-	d.mien("verify", "alice", "--from", path).exits(2, "at most")
+	d.attempt("verify", "alice", "--from", path).exits(2, "at most")
 	d.curlAttempt("verify", api.AttemptRequest{Name: "alice"}, path).awaitsEnd()
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)
 }
