@@ -16,6 +16,8 @@ const (
 	// minContinuity is the least correlation of one face in successive frames.
 	// Below it there was a cut, a slip or something in the way.
 	minContinuity = 0.8
+	// A turning head changes more between frames that are slowGap apart, so there less is enough.
+	minSlowContinuity, slowGap = 0.7, 75 * time.Millisecond
 	// Landmarks cost more than motion, so a face that keeps its looks gets new ones less often.
 	steadyContinuity = 0.96
 	detectEvery      = 90 * time.Millisecond
@@ -42,10 +44,10 @@ func newTrack(frame *capture.Frame, found capture.Detection, cover bundle.Cover)
 }
 
 // follow finds the last frame's face in this one, if it is there.
-func (t *track) follow(detector capture.Detector, frame *capture.Frame) bool {
+func (t *track) follow(detector capture.Detector, frame *capture.Frame, gap time.Duration) bool {
 	now := t.face.Detection
 	shift, continuity := motion(&frame.Image, t.glimpse, now.Pose)
-	if continuity < minContinuity {
+	if continuity < minSlowContinuity || continuity < minContinuity && gap < slowGap {
 		return false
 	}
 	if now.Pose.Shift += shift; frame.Time.Sub(t.detected) >= detectEvery || continuity < steadyContinuity {

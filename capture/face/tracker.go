@@ -48,7 +48,8 @@ func (t *tracker) Reset() {
 
 // Observe finds the faces in the next frame.
 func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
-	if frame.Still || frame.Time.Sub(t.seen) > maxGap {
+	gap := frame.Time.Sub(t.seen)
+	if frame.Still || gap > maxGap {
 		t.Reset()
 	}
 	t.seen = frame.Time
@@ -58,7 +59,7 @@ func (t *tracker) Observe(frame *capture.Frame) capture.Observation {
 	if frame.Still {
 		t.searchAll(frame)
 	} else if !unlit && (!repeat || len(t.tracks) == 0) {
-		t.advance(frame, &scene)
+		t.advance(frame, &scene, gap)
 	}
 	o := t.observation()
 	if o.Time, o.Still, o.Repeat = frame.Time, frame.Still, repeat; o.Face == nil {
@@ -90,10 +91,10 @@ func (t *tracker) searchAll(frame *capture.Frame) {
 	}
 }
 
-func (t *tracker) advance(frame *capture.Frame, scene *thumbnail) {
+func (t *tracker) advance(frame *capture.Frame, scene *thumbnail, gap time.Duration) {
 	size, followed := frame.Image.Rect.Size(), len(t.tracks)
 	t.keep(func(track *track) bool {
-		return track.follow(t.Detector, frame) && plausible(track.face.Detection, size)
+		return track.follow(t.Detector, frame, gap) && plausible(track.face.Detection, size)
 	})
 	if len(t.tracks) < followed {
 		t.lookout = lookout{}

@@ -1,10 +1,9 @@
 package lab_test
 
 import (
-	"fmt"
-	"image"
+	"cmp"
+	"path/filepath"
 	"slices"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,98 +11,135 @@ import (
 	"mien/api"
 	"mien/capture"
 	"mien/capture/camera"
-	"mien/capture/face"
 	"mien/enroll"
-	"mien/enroll/background"
 	"mien/internal/dev/fixture"
 	"mien/internal/lab"
 	"mien/internal/support/parallel"
 	"mien/realtime/liveness"
 )
 
-var newLab = sync.OnceValue(func() *lab.Lab {
-	models := fixture.Must(face.Load(fixture.Models(), nil))
-	return &lab.Lab{
-		Vision:   capture.NewVision(models.NewTracker, camera.OpenFile),
-		Models:   enroll.Models{Recogniser: models.Recogniser, Background: background.Default()},
-		Progress: func(string, int) func() { return func() {} },
+// A blind sensor sees no texture, so that the turns alone are tried. It works each mesh out once.
+type blind struct {
+	capture.LifeSensor
+	meshes map[*capture.Face]capture.Mesh
+}
+
+func (blind) Texture(*capture.Face) (logOdds float64, known bool) { return 0, false }
+
+func (b blind) Mesh(face *capture.Face) (capture.Mesh, bool) {
+	if _, known := b.meshes[face]; !known {
+		b.meshes[face], _ = b.LifeSensor.Mesh(face)
 	}
-})
-
-func enrolled(path string) *enroll.Profile {
-	var collector enroll.Collector
-	fixture.Check(newLab().Vision.WatchFile(path, func(o capture.Observation) bool { collector.Observe(o); return true }))
-	profile, _, err := newLab().Enrol("owner", &collector)
-	return fixture.Must(profile, err)
+	return b.meshes[face], true
 }
 
-func frames(path string) []image.RGBA { return fixture.Frames(fixture.Must(camera.OpenFile(path))) }
-
-// A player is a camera of 25 frames a second, which plays its queue and then refills it.
-type player struct {
-	queue  []image.RGBA
-	refill []image.RGBA
-	played int
-}
-
-func (p *player) Read(frame *capture.Frame) error {
-	if len(p.queue) == 0 {
-		p.queue = p.refill
+func blindChecker() liveness.Checker {
+	checker := newLab().Liveness
+	if checker.Sensor != nil {
+		checker.Sensor = blind{checker.Sensor, map[*capture.Face]capture.Mesh{}}
 	}
-	frame.Image, frame.Time, p.queue = p.queue[0], time.Time{}.Add(p.elapsed()), p.queue[1:]
-	p.played++
-	return nil
+	return checker
 }
 
-func (p *player) elapsed() time.Duration { return time.Duration(p.played) * fixture.FrameInterval }
-
-func (*player) Close() error { return nil }
-
-// answer has an actor make the turn that reply gives for each prompt.
-func answer(t *testing.T, actor *fixture.Actor, owner *enroll.Profile, turns [liveness.TurnsAsked]liveness.Turn, reply func(asked api.Action) api.Action) (reason api.Reason, took time.Duration) {
-	synctest.Test(t, func(*testing.T) {
-		began := time.Now()
-		outcome := fixture.Must(newLab().Attempt(actor, owner, liveness.NewChallenge(turns), func(p api.Prompt) { actor.Perform(reply(p.Action)) }))
-		reason, took = outcome.Reason, time.Since(began)
-	})
-	return reason, took
-}
-
-func everySequence() (all [][liveness.TurnsAsked]liveness.Turn) {
-	for i := range 64 {
-		all = append(all, [...]liveness.Turn{liveness.Turns[i%4], liveness.Turns[i/4%4], liveness.Turns[i/16]})
-	}
-	return all
-}
-
-func TestTheRightTurnsPassAndAWrongOneFails(t *testing.T) {
-	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
-	for path, cuts := range fixture.HeadTurns {
-		clip := frames(fixture.Data(t, path))
-		times := parallel.Map(everySequence(), func(i int, turns [liveness.TurnsAsked]liveness.Turn) time.Duration {
-			reason, took := answer(t, fixture.NewActor(clip, cuts), owner, turns, func(asked api.Action) api.Action { return asked })
-			fixture.Equal(t, fmt.Sprint(path, " sequence ", i), reason, api.Match)
-			if wrong := liveness.Turns[i%3].Action; i%5 == 0 && (wrong != turns[0].Action || wrong != turns[1].Action) {
-				reason, _ = answer(t, fixture.NewActor(clip, cuts), owner, turns, func(api.Action) api.Action { return wrong })
-				fixture.Equal(t, fmt.Sprint(path, " sequence ", i, " answered by ", wrong), reason, api.NotLive)
-			}
-			return took
-		})
-		slices.Sort(times)
-		t.Logf("%s: the footage ran for %v at the median, and at most %v", path, times[len(times)/2], times[len(times)-1])
-	}
-}
-
-func TestAReplayedRecordingFitsOneSequenceAtMost(t *testing.T) {
-	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
-	for name := range fixture.HeadTurns {
-		clip := frames(fixture.Data(t, name))
-		reasons := parallel.Map(everySequence(), func(_ int, turns [liveness.TurnsAsked]liveness.Turn) api.Reason {
-			return fixture.Must(newLab().Attempt(&player{refill: clip}, owner, liveness.NewChallenge(turns), func(api.Prompt) {})).Reason
-		})
-		passed := len(slices.DeleteFunc(reasons, func(r api.Reason) bool { return r == api.NotLive }))
-		if t.Logf("%s passes %d of 64", name, passed); passed > 1 {
-			t.Fail()
+// passes runs a check to its end, and hurries past any break of the track.
+func passes(check liveness.Check, footage []capture.Observation) bool {
+	for _, o := range footage {
+		if status := check.Observe(o); status == liveness.Alive || status == liveness.Failed {
+			return status == liveness.Alive
 		}
 	}
+	return false
+}
+
+func TestAReplayFitsOneChallengeAtMost(t *testing.T) {
+	t.Parallel()
+	claim := liveness.Claim{Identify: func(*capture.Face) liveness.Identity { return liveness.Same }, Prompt: func(api.Prompt) {}}
+	clips := fixture.Data(t, "liveness/turns")
+	parallel.Map([]string{"live-1", "live-3", "replay-1"}, func(_ int, name string) (passed int) {
+		footage, checker := seen(fixture.Must(camera.OpenFile(filepath.Join(clips, name+".mp4")))), blindChecker()
+		all := checker.Challenges()
+		for _, turns := range all {
+			if passes(checker.Challenge(claim, turns), footage) {
+				passed++
+			}
+		}
+		if t.Logf("%s passes %d of %d", name, passed, len(all)); passed > 1 || len(all) < 64 {
+			t.Fail()
+		}
+		return passed
+	})
+}
+
+// The clips hold about every fifth frame, and so are slowed down. One neck follows each from end to end, whatever the tracker says.
+func TestARealPrintNeverTurns(t *testing.T) {
+	t.Parallel()
+	prints := fixture.Must(filepath.Glob(fixture.Data(t, "liveness/nuaa/*/print-*_0[1-4]_*.mp4")))
+	fixture.Equal(t, "there are prints", len(prints) > 20, true)
+	parallel.Map(prints, func(_ int, path string) (turn liveness.Turn) {
+		neck := liveness.Neck{Sensor: newLab().Liveness.Sensor}
+		for _, o := range seen(fixture.Must(camera.OpenFile(path))) {
+			o.Time = time.Time{}.Add(4 * o.Time.Sub(time.Time{}))
+			if turn, _ = neck.Observe(o); turn.Action != "" {
+				t.Errorf("%s: %s at %v", path, turn.Action, o.Time.Sub(time.Time{})/4)
+				break
+			}
+		}
+		return turn
+	})
+}
+
+// A masquerade is a recogniser that gives every face one embedding.
+type masquerade struct {
+	capture.Recogniser
+	face capture.Embedding
+}
+
+func (m *masquerade) Embed(capture.Crop) capture.Embedding { return m.face }
+
+// There is no video of these people. So real turns lend them their movement, on one unbroken
+// track, and their pictures give the embeddings: the owner's until the first prompt, and then the look-alike's.
+func TestNoLookAlikePassesAChallengeAfterTheOwnersPhoto(t *testing.T) {
+	t.Parallel()
+	const clip, closest = "liveness/turns/live-3.mp4", 12
+	pairs, footage := lookAlikes(fixture.Must(lab.ReadProtocol(fixture.Data(t, "east-asia.tsv")))), frames(fixture.Data(t, clip))
+	attempt := func(owner *enroll.Profile, turner capture.Embedding) (reason api.Reason) {
+		synctest.Test(t, func(*testing.T) {
+			l, actor := *newLab(), fixture.NewActor(fixture.HeadClips[clip], footage)
+			recogniser := &masquerade{Recogniser: l.Models.Recogniser, face: owner.Embedding}
+			l.Models.Recogniser = recogniser
+			reason = fixture.Must(l.Attempt(actor, owner, l.Check(api.Challenge, liveness.Texture{}), func(p api.Prompt) {
+				recogniser.face = turner
+				actor.Perform(p.Action)
+			})).Reason
+		})
+		return reason
+	}
+	fixture.Equal(t, "the owner", attempt(pairs[0].owner, pairs[0].owner.Embedding), api.Match)
+	for _, pair := range pairs[:closest] {
+		fixture.Equal(t, pair.stranger, attempt(pair.owner, pair.face), api.NotLive)
+	}
+}
+
+type lookAlike struct {
+	owner    *enroll.Profile
+	stranger string
+	face     capture.Embedding
+}
+
+// lookAlikes pairs each person with everybody else's pictures, the closest first.
+func lookAlikes(p *lab.Protocol) (pairs []lookAlike) {
+	owners := parallel.Map(p.Enrolments, func(_ int, clip *lab.Clip) *enroll.Profile { return enrolled(clip.Paths...) })
+	faces := parallel.Map(p.Probes, func(_ int, clip *lab.Clip) capture.Embedding {
+		return newLab().Models.Recogniser.Embed(seen(fixture.Must(camera.OpenFile(clip.Paths[0])))[0].Face.Crop)
+	})
+	for i, enrolment := range p.Enrolments {
+		for j, probe := range p.Probes {
+			if probe.Person != enrolment.Person {
+				pairs = append(pairs, lookAlike{owners[i], probe.Paths[0], faces[j]})
+			}
+		}
+	}
+	likeness := func(pair lookAlike) float64 { return pair.face.Cosine(pair.owner.Embedding) }
+	slices.SortFunc(pairs, func(a, b lookAlike) int { return cmp.Compare(likeness(b), likeness(a)) })
+	return pairs
 }

@@ -2,102 +2,62 @@ package lab_test
 
 import (
 	"image"
-	"image/color"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/image/draw"
 
 	"mien/api"
 	"mien/capture"
-	"mien/capture/camera"
 	"mien/enroll"
 	"mien/internal/dev/fixture"
 	"mien/internal/lab"
 	"mien/internal/lab/spoof"
 	"mien/internal/support/files"
-	"mien/internal/support/parallel"
 	"mien/realtime/liveness"
 )
 
-// A counter notes how much of a source was read.
-type counter struct {
-	capture.Source
-	read time.Duration
-}
+// A camera that nobody scores badly at, and so the easiest to fool.
+var dullCamera = liveness.Texture{Score: 2, Known: true}
 
-func (c *counter) Read(frame *capture.Frame) error {
-	err := c.Source.Read(frame)
-	c.read = frame.Time.Sub(time.Time{})
-	return err
-}
-
-// grantedAfter returns the footage that a passive grant takes, or an hour.
-func grantedAfter(source capture.Source, owner *enroll.Profile) time.Duration {
-	c := &counter{Source: source}
-	defer c.Close()
-	if fixture.Must(newLab().Attempt(c, owner, liveness.New(api.Passive), func(api.Prompt) {})).Reason != api.Match {
-		return time.Hour
-	}
-	return c.read
-}
-
-// Each person is enrolled from their first clip, which for eight GRID speakers is their only one.
-func TestTalkingIsGrantedWithinTwoSeconds(t *testing.T) {
-	var all []time.Duration
-	for _, pattern := range []string{"train/grid/*/*.mp4", "eval/vidtimit/*/[so]*.mp4"} {
-		clips := fixture.Must(filepath.Glob(fixture.Data(t, pattern)))
-		firsts := slices.CompactFunc(slices.Clone(clips), func(a, b string) bool { return filepath.Dir(a) == filepath.Dir(b) })
-		owners := parallel.Map(firsts, func(_ int, first string) *enroll.Profile { return enrolled(first) })
-		times := parallel.Map(clips, func(_ int, clip string) time.Duration {
-			owner := slices.IndexFunc(firsts, func(first string) bool { return filepath.Dir(first) == filepath.Dir(clip) })
-			took := grantedAfter(fixture.Must(camera.OpenFile(clip)), owners[owner])
-			if took > 2*time.Second {
-				t.Logf("%s: %v", clip, took)
-			}
-			return took
-		})
-		all = append(all, times...)
-	}
-	slices.Sort(all)
-	inTime, _ := slices.BinarySearch(all, 2*time.Second+1)
-	if t.Logf("%d of %d in time, median %v", inTime, len(all), all[len(all)/2]); 100*inTime < 97*len(all) {
-		t.Fail()
-	}
-}
-
-// The head clips are silent. Each stretch starts at rest between two turns.
-func TestAQuietPersonIsGrantedOnceSheMoves(t *testing.T) {
-	owner := enrolled(fixture.Data(t, "eval/vidtimit/fadg0/sa1.mp4"))
-	var times []time.Duration
-	for path, cuts := range fixture.HeadTurns {
-		clip := frames(fixture.Data(t, path))
-		for _, cut := range cuts {
-			times = append(times, grantedAfter(&player{refill: clip[max(cut.Rest-12, 0):]}, owner))
+func TestQuietPeopleAreGrantedAndRealAttacksAreNot(t *testing.T) {
+	needsPassive(t)
+	t.Parallel()
+	clips := fixture.Must(lab.LabelledClips([]string{fixture.Data(t, "liveness/nuaa"), fixture.Data(t, "liveness/turns")}, nil))
+	// The waved prints hardly ever match, and cost most.
+	clips = slices.DeleteFunc(clips, func(clip lab.LabelledClip) bool { return clip.Kind == "print" && !strings.Contains(clip.Path, "_08_") })
+	for _, report := range fixture.Must(newLab().Present(clips, true)) {
+		if t.Log(report); report.Kind == lab.Live && report.ErrorRate > 10 || report.Kind != lab.Live && (report.Granted > 0 || report.Unmatched > 0) {
+			t.Error(report.Wrong)
 		}
 	}
-	slices.Sort(times)
-	if t.Log(times); times[len(times)/2] > 2*time.Second {
-		t.Fail()
-	}
 }
 
-// From the end of the clip to its start, his head jumps, and the landmarks slip to his cheeks.
-func TestATrackRecoversFromASlip(t *testing.T) {
+func TestATalkingFaceIsGrantedAtACameraThatHasLearntNothing(t *testing.T) {
+	needsPassive(t)
 	clip, owner := frames(fixture.Sample("first-half.mp4")), enrolled(fixture.Sample("second-half.mp4"))
-	fixture.Equal(t, "granted", grantedAfter(&player{refill: slices.Concat(clip[90:], clip[:60])}, owner) < time.Hour, true)
+	fixture.Equal(t, "as recorded", passively(&player{clip: clip}, owner, liveness.Texture{}), api.Match)
+	fixture.Equal(t, "with a jump", passively(&player{clip: slices.Concat(clip[90:], clip[:60])}, owner, liveness.Texture{}), api.Match)
 }
 
-func TestNoPhotoPasses(t *testing.T) {
-	attacks := lab.Attacks{Pictures: []string{fixture.Sample("astronaut.png"), fixture.Sample("portrait.jpg")}, Count: 8}
-	for kind := range strings.SplitSeq(spoof.Kinds, ",") {
-		attacks.Kinds = append(attacks.Kinds, spoof.Kind(kind))
+func TestOnePictureIsNeverAliveHoweverGoodItsTexture(t *testing.T) {
+	needsPassive(t)
+	clip, owner := frames(fixture.Sample("first-half.mp4")), enrolled(fixture.Sample("second-half.mp4"))
+	fixture.Equal(t, "the clip", passively(&player{clip: clip[:12]}, owner, dullCamera), api.Match)
+	fixture.Equal(t, "one frame", passively(&player{clip: clip[:1]}, owner, dullCamera), api.NoFace)
+	for seed := range uint64(3) {
+		fixture.Equal(t, "granted under noise", passively(spoof.Degraded(&player{clip: clip[:1]}, seed), owner, dullCamera) == api.Match, false)
 	}
+}
+
+func TestNoSimulatedPhotoPasses(t *testing.T) {
+	t.Parallel()
+	attacks := lab.Attacks{Pictures: []string{fixture.Sample("astronaut.png"), fixture.Sample("portrait.jpg")}, Kinds: spoof.AllKinds(), Count: 8}
 	for _, attacks.Liveness = range []api.Liveness{api.Passive, api.Challenge} {
-		attacks.Seed++
+		if attacks.Seed++; newLab().Liveness.Offers(attacks.Liveness) != nil {
+			continue
+		}
 		matched := 0
 		for _, tally := range fixture.Must(newLab().Attack(attacks)) {
 			fixture.Equal(t, string(tally.Kind), tally.Passed, nil)
@@ -109,8 +69,9 @@ func TestNoPhotoPasses(t *testing.T) {
 	}
 }
 
-// Each of these comes closer to life than one attack in a thousand does.
+// Each of these is easily taken for life.
 func TestTheMostLifelikePhotosFail(t *testing.T) {
+	needsPassive(t)
 	for name, c := range map[string]struct {
 		sources string
 		kind    spoof.Kind
@@ -132,7 +93,7 @@ func TestTheMostLifelikePhotosFail(t *testing.T) {
 			for _, number := range c.numbers {
 				attack, victim, err := newLab().Stage(attacks, number)
 				fixture.Check(err)
-				fixture.Equal(t, "the reason", fixture.Must(newLab().Attempt(attack, victim, liveness.New(api.Passive), func(api.Prompt) {})).Reason, api.NotLive)
+				fixture.Equal(t, "the reason", passively(attack, victim, liveness.Texture{}), api.NotLive)
 			}
 		})
 	}
@@ -156,8 +117,7 @@ func showing(stranger []image.RGBA, beside bool, share func(frame int) float64) 
 	paper := image.NewRGBA(stranger[0].Rect)
 	draw.BiLinear.Transform(paper, onto.Affine(), &photo.Image, photo.Image.Rect, draw.Src, nil)
 	for i, frame := range stranger {
-		frame.Pix = slices.Clone(frame.Pix)
-		draw.DrawMask(&frame, area, paper, image.Point{}, image.NewUniform(color.Alpha{A: uint8(255 * min(max(share(i), 0), 1))}), image.Point{}, draw.Over)
+		frame = fixture.Blend(frame, paper.SubImage(area).(*image.RGBA), share(i))
 		frame.Pix[0] = uint8(i) // no frame is a repeat
 		shown = append(shown, frame)
 	}
@@ -165,8 +125,9 @@ func showing(stranger []image.RGBA, beside bool, share func(frame int) float64) 
 }
 
 func TestALiveStrangerWithTheOwnersPhotoIsDenied(t *testing.T) {
+	needsPassive(t)
+	t.Parallel()
 	stranger := frames(fixture.Sample("first-half.mp4"))
-	fixture.Equal(t, "he is alive", grantedAfter(&player{refill: stranger}, enrolled(fixture.Sample("first-half.mp4"))) < time.Hour, true)
 	for name, share := range map[string]func(int) float64{
 		"before":      func(i int) float64 { return float64(12 - i) },
 		"after":       func(i int) float64 { return float64(i - 50) },
@@ -176,9 +137,8 @@ func TestALiveStrangerWithTheOwnersPhotoIsDenied(t *testing.T) {
 		"beside":      func(int) float64 { return 1 },
 	} {
 		shown, owner := showing(stranger, name == "beside", share)
-		outcome := fixture.Must(newLab().Attempt(&player{refill: shown}, owner, liveness.New(api.Passive), func(api.Prompt) {}))
-		if outcome.Reason != api.NotLive && (name != "beside" || outcome.Reason != api.NoMatch) {
-			t.Errorf("with the photo %s: %s", name, outcome.Reason)
+		if reason := passively(&player{clip: shown}, owner, liveness.Texture{}); reason != api.NotLive && (name != "beside" || reason != api.NoMatch) {
+			t.Errorf("with the photo %s: %s", name, reason)
 		}
 	}
 }

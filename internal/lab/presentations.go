@@ -80,6 +80,9 @@ func (l *Lab) prepare(clip LabelledClip) (*presentation, error) {
 	if p.texture = log.Texture(); err == nil {
 		p.person, _, err = l.Enrol(clip.Person, &collector)
 	}
+	if errors.Is(err, enroll.ErrUnusable) { // a print that is waved about may be too blurred, and its picture will do
+		_, p.person, err = l.victim(clip.Path)
+	}
 	if errors.Is(err, enroll.ErrUnusable) {
 		err = nil
 	}

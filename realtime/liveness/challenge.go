@@ -78,7 +78,6 @@ func (c *challenge) Observe(o capture.Observation) Status {
 	} else if !c.begun {
 		return c.begin(o.Time)
 	}
-	Debug(o, c.neck.heading, c.neck.nose.at, turn, c.turns[c.done])
 	switch c.TextureLog.Observe(o); {
 	case c.fake(c.table), o.Time.Sub(c.asked) > slowestTurn:
 		return Failed

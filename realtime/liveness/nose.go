@@ -2,12 +2,8 @@ package liveness
 
 import "mien/capture"
 
-const (
-	// A turning face soon looks different, so below renewFit the next frames are compared with this one.
-	renewFit = 0.8
-	// A thing that crosses a photo's nose moves it too, but breaks it up by more than this.
-	maxNoseIntrusion = 6
-)
+// A thing that crosses a photo's nose moves it too, but breaks it up by more than this.
+const maxNoseIntrusion = 6
 
 // A nosePath adds up how far a nose has moved against its face, in pixels of a detail map.
 type nosePath struct {
@@ -17,7 +13,8 @@ type nosePath struct {
 }
 
 // follow returns where the nose is now. A frame that does not go on smoothly from the last one leaves it in place.
-func (p *nosePath) follow(face *capture.Face, smooth bool) complex128 {
+// A face at rest makes the best reference, since its nose is where the warp expects it.
+func (p *nosePath) follow(face *capture.Face, smooth, atRest bool) complex128 {
 	if smooth = smooth && p.reference != nil; smooth {
 		p.reference.align(face)
 		smooth = p.reference.fit() >= minFit && p.reference.intrusion(nose) < maxNoseIntrusion
@@ -25,7 +22,7 @@ func (p *nosePath) follow(face *capture.Face, smooth bool) complex128 {
 	if smooth {
 		p.at = p.origin + p.reference.warp.parallax()
 	}
-	if !smooth || p.reference.fit() < renewFit || p.reference.intrusion(nose) > maxNoseIntrusion/2 {
+	if !smooth || atRest {
 		p.reference, p.origin = newReference(face), p.at
 	}
 	return p.at

@@ -63,7 +63,7 @@ func (n *Neck) Observe(o capture.Observation) (turn Turn, found bool) {
 		n.rest, n.seen = heading, &o.Time
 	}
 	heading -= n.rest
-	tip := n.nose.follow(o.Face, cmplx.Abs(heading-n.heading) <= fastestTurn*o.Time.Sub(*n.seen).Seconds())
+	tip := n.nose.follow(o.Face, cmplx.Abs(heading-n.heading) <= fastestTurn*o.Time.Sub(*n.seen).Seconds(), cmplx.Abs(heading) < backAngle)
 	if n.heading, n.seen = heading, &o.Time; along(heading, n.held.towards) < backAngle {
 		n.held = Turn{}
 	}
