@@ -173,7 +173,7 @@ func (a *Attempt) claim(person *enroll.Profile, v *Viewer) liveness.Claim {
 	}
 	claim := liveness.Claim{Identify: w.identify, Prompt: a.Prompt}
 	for _, e := range v.recent {
-		claim.Matched, w.embeddings[e.face] = append(claim.Matched, e.face), e.embedding
+		claim.Matched, w.embeddings[e.Face] = append(claim.Matched, e.Observation), e.embedding
 	}
 	return claim
 }

@@ -23,7 +23,7 @@ type Viewer struct {
 	stills     bool
 
 	frames, embeddings int
-	best               *capture.Face // since the last embedding
+	best               *capture.Observation // since the last embedding
 	// recent are the last faces that were embedded.
 	recent    []embedded
 	looked    time.Time
@@ -31,7 +31,7 @@ type Viewer struct {
 }
 
 type embedded struct {
-	face      *capture.Face
+	capture.Observation
 	embedding capture.Embedding
 }
 
@@ -53,7 +53,7 @@ func (v *Viewer) Observe(o capture.Observation) (look bool) {
 	}
 	due := !v.hasLooked || o.Time.Sub(v.looked).Abs() >= lookEvery
 	// A face and its mirror image, shifted differently from frame to frame.
-	v.window.Add(v.embed(o.Face, due), o.Face.Crop.View(2*v.frames), o.Face.Crop.View(2*v.frames+1))
+	v.window.Add(v.embed(o, due), o.Face.Crop.View(2*v.frames), o.Face.Crop.View(2*v.frames+1))
 	if look = due && v.window.Len() >= minFrames && !v.lacksEmbeddings(); look {
 		v.hasLooked, v.looked = true, o.Time
 	}
@@ -65,9 +65,9 @@ func (v *Viewer) lacksEmbeddings() bool {
 }
 
 // embed returns the weighted embedding of the best recent face, or nil if none is due.
-func (v *Viewer) embed(face *capture.Face, lookDue bool) (weighted capture.Embedding) {
-	if v.best == nil || face.Quality >= v.best.Quality {
-		v.best = face
+func (v *Viewer) embed(o capture.Observation, lookDue bool) (weighted capture.Embedding) {
+	if v.best == nil || o.Face.Quality >= v.best.Face.Quality {
+		v.best = &o
 	}
 	due := lookDue && v.hasLooked
 	if v.lacksEmbeddings() {
@@ -77,7 +77,7 @@ func (v *Viewer) embed(face *capture.Face, lookDue bool) (weighted capture.Embed
 		return nil
 	}
 	// Mirroring every other face gains what embedding both would, at no cost.
-	crop := v.best.Crop
+	crop := v.best.Face.Crop
 	if v.embeddings%2 == 1 {
 		crop = crop.Mirrored()
 	}
@@ -86,8 +86,8 @@ func (v *Viewer) embed(face *capture.Face, lookDue bool) (weighted capture.Embed
 		v.window.Clear()
 		v.recent = nil
 	}
-	v.recent = append(v.recent[max(len(v.recent)+1-minEmbeddings, 0):], embedded{v.best, embedding})
-	weighted.Add(v.best.Quality, embedding)
+	v.recent = append(v.recent[max(len(v.recent)+1-minEmbeddings, 0):], embedded{*v.best, embedding})
+	weighted.Add(v.best.Face.Quality, embedding)
 	v.embeddings, v.best = v.embeddings+1, nil
 	return weighted
 }

@@ -36,13 +36,15 @@ func (l *Lab) FitLiveness(clips []LabelledClip, attacks Attacks, log io.Writer) 
 		return nil, err
 	}
 	models := parallel.Map(make([]struct{}, folds+1), func(fold int, _ struct{}) boost.Model { return trainMovement(takes, fold) })
-	heldOut := parallel.Map(takes, func(_ int, t *take) judged { return judged{t, t.evidence(models[t.fold])} })
+	heldOut := parallel.Map(takes, func(_ int, t *take) judged { return t.judge(models[t.fold]) })
 	table.Movement = models[folds]
 	fitThresholds(table, heldOut)
+	table.Quiet = fitQuiet(table, heldOut)
 	for fold := range folds {
-		live := slices.DeleteFunc(slices.Clone(heldOut), func(j judged) bool { return j.fold != fold || j.Kind != Live || j.degraded })
+		live := slices.DeleteFunc(slices.Clone(heldOut), func(j judged) bool { return j.fold != fold || j.Kind != Live || j.degraded || j.frames == nil })
 		if len(live) > 0 {
-			fmt.Fprintf(log, "%s, left out: %d of %d live clips pass by movement\n", live[0].Camera, passing(table, live), len(live))
+			fmt.Fprintf(log, "%s, left out: %d of %d live clips pass by movement, and %d move enough for a clear texture\n",
+				live[0].Camera, passing(table, live), len(live), len(slices.DeleteFunc(live, func(j judged) bool { return slices.Max(j.overall) <= table.Quiet })))
 		}
 	}
 	return table, nil
@@ -81,25 +83,19 @@ func trainMovement(takes []*take, without int) boost.Model {
 	points := map[bool][][]float64{}
 	for _, t := range takes {
 		for _, frame := range t.frames {
-			if t.fold != without && frame.values != nil {
-				points[t.Kind == Live] = append(points[t.Kind == Live], frame.values)
+			if t.fold != without && frame.movement != nil {
+				points[t.Kind == Live] = append(points[t.Kind == Live], frame.movement.Values())
 			}
 		}
 	}
 	return boost.Train(points[true], points[false], movementTrees, movementDepth)
 }
 
-// A judged take has each frame's evidence, from trees that never saw it.
-type judged struct {
-	*take
-	evidence []float64
-}
-
 // best returns the most that a score reaches in any frame.
 func (j judged) best(score func(movement float64, texture liveness.Texture) float64) float64 {
 	best := math.Inf(-1)
 	for i, frame := range j.frames {
-		best = max(best, score(j.evidence[i], frame.texture))
+		best = max(best, score(j.recent[i], frame.texture))
 	}
 	return best
 }
@@ -132,4 +128,23 @@ func fitThresholds(table *liveness.Table, takes []judged) {
 			*table, most = tried, passing(&tried, takes)
 		}
 	}
+}
+
+// fitQuiet lies above every photo whose texture would be clear at a middling camera.
+func fitQuiet(table *liveness.Table, takes []judged) float64 {
+	var scores []float64
+	for _, j := range takes {
+		if j.Kind == Live && !j.degraded && j.first.Known {
+			scores = append(scores, j.first.Score)
+		}
+	}
+	usual, highest := liveness.Usual(scores), -math.MaxFloat32
+	for _, j := range takes {
+		for i, frame := range j.frames {
+			if j.Kind == simulated && table.Clear(frame.texture, usual) {
+				highest = max(highest, j.overall[i])
+			}
+		}
+	}
+	return rounded(highest)
 }

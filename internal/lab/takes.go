@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -31,8 +30,10 @@ type take struct {
 type measured struct {
 	at      time.Time
 	texture liveness.Texture
-	// values is nil where the measuring starts afresh.
-	values []float64
+	// movement is nil where the measuring starts afresh.
+	movement *liveness.Movement
+	// newTrack marks where a check would start afresh too.
+	newTrack bool
 }
 
 // takes measures the clips, each live one also through a poor camera, and simulated
@@ -75,31 +76,33 @@ func (l *Lab) measure(t *take, source capture.Source) error {
 	var track uint64
 	return l.Vision.Watch(source, func(o capture.Observation) bool {
 		if o.Face != nil && !o.Repeat {
-			if o.Face.Track != track {
+			newTrack := o.Face.Track != track
+			if newTrack {
 				track, meter = o.Face.Track, liveness.Meter{Sensor: l.Liveness.Sensor}
 			}
 			if log.Observe(o); !t.first.Known && log.Settled() {
 				t.first = log.Texture()
 			}
-			frame := measured{at: o.Time, texture: log.Texture()}
-			if movement, ok := meter.Observe(o); ok {
-				frame.values = movement.Values()
-			}
-			t.frames = append(t.frames, frame)
+			t.frames = append(t.frames, measured{o.Time, log.Texture(), meter.Observe(o), newTrack})
 		}
 		return o.Time.Sub(time.Time{}) < config.Default().Timeout.Duration
 	})
 }
 
-// evidence returns each frame's, as a check would gather it.
-func (t *take) evidence(model boost.Model) (means []float64) {
-	var e liveness.Evidence
+// A judged take has each frame's evidence, as a check would gather it.
+type judged struct {
+	*take
+	recent, overall []float64
+}
+
+func (t *take) judge(model boost.Model) judged {
+	j, e := judged{take: t}, liveness.Evidence{}
 	for _, frame := range t.frames {
-		if frame.values == nil {
-			e, means = liveness.Evidence{}, append(means, math.Inf(-1))
-		} else {
-			means = append(means, e.Add(frame.at, model.Score(frame.values), nil))
+		if frame.newTrack {
+			e = liveness.Evidence{}
 		}
+		e.Add(capture.Observation{Time: frame.at}, frame.movement, model)
+		j.recent, j.overall = append(j.recent, e.Recent()), append(j.overall, e.Overall())
 	}
-	return means
+	return j
 }

@@ -93,8 +93,8 @@ func (c *challenge) Observe(o capture.Observation) Status {
 
 // begin lets the texture have its say first, so that a plain fake learns nothing.
 func (c *challenge) begin(now time.Time) Status {
-	for _, face := range c.claim.Matched {
-		c.add(face, now)
+	for _, o := range c.claim.Matched {
+		c.add(o.Face, now)
 	}
 	if c.fake(c.table) {
 		return Failed

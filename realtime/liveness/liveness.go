@@ -35,7 +35,7 @@ const (
 // A Claim is a face that has matched somebody.
 type Claim struct {
 	// Matched are the last frames that went into the match. Identify is free for them, and costly for others.
-	Matched  []*capture.Face
+	Matched  []capture.Observation
 	Identify func(*capture.Face) Identity
 	Prompt   func(api.Prompt)
 }

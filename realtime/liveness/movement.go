@@ -48,21 +48,21 @@ type Meter struct {
 }
 
 // Observe takes the next frame. There is no movement in one that is of no use, or becomes the first reference.
-func (m *Meter) Observe(o capture.Observation) (movement Movement, measured bool) {
+func (m *Meter) Observe(o capture.Observation) (movement *Movement) {
 	mesh, found := m.Sensor.Mesh(o.Face)
 	if !found || o.Flaw() < capture.AtEdge {
 		m.reference = nil
-		return movement, false
+		return nil
 	}
-	if measured = m.reference != nil; measured {
+	if m.reference != nil {
 		before := m.reference.aligned
 		m.reference.align(o.Face)
-		movement = m.measure(&before, o, mesh)
+		movement = new(m.measure(&before, o, mesh))
 	}
-	if !measured || o.Time.Sub(m.since) >= referenceLife || m.reference.fit() < minFit {
+	if movement == nil || o.Time.Sub(m.since) >= referenceLife || m.reference.fit() < minFit {
 		m.reference, m.since, m.mesh = newReference(o.Face), o.Time, mesh
 	}
-	return movement, measured
+	return movement
 }
 
 func (m *Meter) measure(before *detail, o capture.Observation, mesh capture.Mesh) Movement {

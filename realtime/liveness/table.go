@@ -15,9 +15,11 @@ type Table struct {
 	Plausible float64 `json:"plausible"`
 	// Leeway is how far a clearly live texture may lie below a camera's usual one.
 	Leeway float64 `json:"leeway"`
+	// Quiet is the overall evidence that such a face has to pass, and a photo with as good a texture does not.
+	Quiet float64 `json:"quiet"`
 
-	// Evidence is the mean of Movement over some frames, plus TextureWeight times the
-	// texture. It has to pass Alive, or AliveInGrey where there is no texture.
+	// The recent evidence, plus TextureWeight times the texture,
+	// has to pass Alive, or AliveInGrey where there is no texture.
 	TextureWeight float64 `json:"texture_weight"`
 	Alive         float64 `json:"alive"`
 	AliveInGrey   float64 `json:"alive_in_grey"`

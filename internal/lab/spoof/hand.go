@@ -10,7 +10,7 @@ import (
 	"mien/capture"
 )
 
-// A hand holds a photo in space. It always trembles a little.
+// A hand holds a photo in space. It trembles a little, or hardly at all if it is propped up.
 type hand struct {
 	size, distance     float64 // an eye distance in pixels; from the lens in eye distances
 	across, down, near sway
@@ -21,7 +21,8 @@ type hand struct {
 }
 
 func newHand(kind Kind, rng *rand.Rand) hand {
-	tremble := func() sway { return newSway(rng, 0.02, 3) }
+	unsteadiness := []float64{0.02, math.Exp(between(rng, -7, -4))}[rng.IntN(2)]
+	tremble := func() sway { return newSway(rng, unsteadiness, 3) }
 	h := hand{
 		size: between(rng, 30, 62), distance: between(rng, 6, 14), grain: 1,
 		across: tremble(), down: tremble(), near: tremble(), yaw: tremble(), pitch: tremble(), roll: tremble(),

@@ -21,6 +21,9 @@ type sensor struct {
 func newSensor(pixels int, rng *rand.Rand) sensor {
 	s := sensor{noise: make([]int8, 2*pixels), ghost: max(0, rng.IntN(200)-100), quality: 25 + rng.IntN(70)}
 	deviation := between(rng, 0.7, 3) * between(rng, 0.7, 3)
+	if rng.IntN(3) == 0 { // a good camera, or a clean picture would pass for a sign of life
+		deviation, s.quality = between(rng, 0, 1), 85+rng.IntN(15)
+	}
 	for i := range s.noise {
 		s.noise[i] = int8(deviation * rng.NormFloat64())
 	}
