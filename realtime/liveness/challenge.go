@@ -78,7 +78,6 @@ func (c *challenge) Observe(o capture.Observation) Status {
 	} else if !c.begun {
 		return c.begin(o.Time)
 	}
-	Debug(o, c.neck.heading, c.neck.nose.at, turn, c.turns[c.done])
 	switch c.TextureLog.Observe(o); {
 	case c.fake(c.table), o.Time.Sub(c.asked) > slowestTurn:
 		return Failed
@@ -94,8 +93,8 @@ func (c *challenge) Observe(o capture.Observation) Status {
 
 // begin lets the texture have its say first, so that a plain fake learns nothing.
 func (c *challenge) begin(now time.Time) Status {
-	for _, face := range c.claim.Matched {
-		c.add(face, now)
+	for _, o := range c.claim.Matched {
+		c.add(o.Face, now)
 	}
 	if c.fake(c.table) {
 		return Failed
