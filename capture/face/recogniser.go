@@ -3,7 +3,6 @@ package face
 import (
 	"fmt"
 	"image"
-	"runtime"
 	"sync"
 
 	"mien/capture"
@@ -53,8 +52,9 @@ func (r *recogniser) Align(crop capture.Crop) capture.Crop {
 	return warp.Crop(crop.RGBA, r.detector.Align(crop.RGBA, capture.Detection{Pose: capture.Similarity{Turn: 1}}).Pose)
 }
 
-// Copies is how many faces an ONNX recogniser may embed at once. Each takes the network's memory again.
-var Copies = min(runtime.GOMAXPROCS(0), 2)
+// Copies is how many faces an ONNX recogniser may embed at once. Each takes the network's
+// memory again, 65 MB for SFace, which only a program that embeds in bulk should spend.
+var Copies = 1
 
 // onnxEmbedder shows a network the part of a crop that capture.Template is for.
 func onnxEmbedder(model []byte, input bundle.Input) (func(capture.Crop) capture.Embedding, error) {
