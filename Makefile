@@ -97,12 +97,15 @@ test-arm64: vet-arm64 setup models
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -timeout 30m $(PURE_GO)
 
 # DATA is the folder of face data, and PEERS that of the baselines.
-FACE_DATA = $(or $(DATA),$(error name the face data: make $@ DATA=FOLDER))
+FACE_DATA = $(or $(DATA),$(error name the face data: make $(firstword $(MAKECMDGOALS)) DATA=FOLDER))
 PARTS ?= background recogniser liveness
 
 # Each part builds on those before it. The recogniser is that of MODELS.
 fit: setup all
-	@set -e; for part in $(PARTS); do $(SCRIPTS)/fit.sh build $(FACE_DATA) $$part; $(MAKE) programs; done
+	@set -e; for part in $(PARTS); do $(MAKE) fit-$$part programs; done
+
+fit-%:
+	@$(SCRIPTS)/fit.sh build $(FACE_DATA) $*
 
 eval: setup all
 	@$(SCRIPTS)/packages.sh jq

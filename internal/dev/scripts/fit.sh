@@ -8,7 +8,11 @@ bundle=sface
 shift 2
 
 # into FILE COMMAND... keeps the old file if the command fails.
-into() { "${@:2}" >"$1.new" && mv "$1.new" "$1"; }
+into() {
+  local fitted
+  fitted=$("${@:2}")
+  printf '%s\n' "$fitted" >"$1"
+}
 
 for part in "$@"; do
   case $part in
