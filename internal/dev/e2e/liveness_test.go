@@ -25,9 +25,11 @@ func motionless(t *testing.T) string {
 func TestAPhotoMatchesButIsNotLive(t *testing.T) {
 	t.Parallel()
 	photo := photoOf(t, astronaut)
-	d := startDaemon(t, "timeout = '6s'", "--camera", photo)
+	grey := ffmpeg(t, "grey.y4m", "-i", photo, "-vf", "hue=s=0") // which has no texture to end the attempt early
+	d := startDaemon(t, "timeout = '6s'\n"+camera("colour", photo)+camera("grey", grey))
 	d.enroll("alice", astronaut)
-	d.mien("verify", "alice", "--liveness", "passive").exits(1, "Say hello", "not_live")
+	d.mien("verify", "alice", "--liveness", "passive").exits(1, "not_live")
+	d.mien("verify", "alice", "--liveness", "passive", "--camera", "grey").exits(1, "Say hello", "not_live")
 	for _, file := range []string{photo, astronaut} {
 		d.mien("verify", "alice", "--from", file).exits(1, "not_live")
 		d.mien("verify", "alice", "--from", file, "--skip-liveness").exits(0)
