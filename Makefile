@@ -63,6 +63,8 @@ NOT_ABOUT_FACES := AFleet(Takes|Fetches)|ItsFleet|ThreeDoors|ADoorCatchesUpThoug
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|RevocationsWin|ARevocationOutlasts|RemoveRevokes|^TestABackup|^TestARestore
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|Broker|Discovery|HomeAssistant|WrongPasswordOrAuthority|ReachesNoOutput|Followers
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull|Clients|Stalled)|StalledUpload|^TestMake
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
