@@ -15,7 +15,8 @@ const (
 	CropSize        = 192
 	CropEyeDistance = 52.2
 	// CropEyes is between the eyes, and CropCentre is the middle of the face.
-	CropEyes, CropCentre Point = 95.5 + 86.8i, 95.5 + 114.5i
+	CropEyes   Point = 95.5 + 86.8i
+	CropCentre Point = 95.5 + 114.5i
 )
 
 // Inner is the face without its margin. It is all that dlib's network sees, and all that records of format 1 kept.

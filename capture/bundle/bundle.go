@@ -56,8 +56,10 @@ var (
 	//go:embed dlib.json
 	dlib []byte
 
-	// SFace is the standard recogniser, and Dlib the fallback.
-	SFace, Dlib = embedded(sface), embedded(dlib)
+	// SFace is the standard recogniser.
+	SFace = embedded(sface)
+	// Dlib is the fallback's.
+	Dlib = embedded(dlib)
 )
 
 // BuiltIn returns the recogniser that a folder of models was set up with.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"mien/capture/camera"
 	"mien/internal/lab"
 	"mien/internal/lab/bench"
 )
@@ -28,7 +29,7 @@ func (c *benchCommand) Run(l *lab.Lab) error {
 	}
 	programs := filepath.Dir(program)
 	b := bench.Bench{
-		Lab: l, Programs: programs, Out: os.Stdout,
+		Lab: l, OpenCamera: camera.Open, Programs: programs, Out: os.Stdout,
 		Clip:  cmp.Or(c.Clip, filepath.Join(programs, "../samples/vga.mp4")),
 		Other: cmp.Or(c.Other, filepath.Join(programs, "../samples/astronaut.png")),
 		Peers: c.Peers, Python: c.Python, Train: c.Train, NATS: c.NATS, Seed: c.Seed, People: max(c.People, 2),

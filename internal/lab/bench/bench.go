@@ -11,12 +11,15 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"mien/capture"
+	"mien/config"
 	"mien/internal/lab"
 )
 
 // A Bench says what is timed, and against whom.
 type Bench struct {
-	Lab *lab.Lab
+	Lab        *lab.Lab
+	OpenCamera func(config.Camera) (capture.Source, error)
 	// Programs is the folder of miend, mien and mien-lab.
 	Programs string
 	// Clip shows one face at 640x480 and 30 frames a second. Other shows another face.

@@ -12,7 +12,6 @@ import (
 
 	"mien/api"
 	"mien/capture"
-	"mien/capture/camera"
 	"mien/config"
 	"mien/enroll"
 	"mien/realtime"
@@ -47,7 +46,7 @@ func (b *Bench) firstMatch(owner *enroll.Profile) error {
 		attempt := b.attempt(realtime.Claim(owner))
 		ctx, cancel := context.WithTimeout(context.Background(), config.Default().Timeout.Duration)
 		defer cancel()
-		source := realtime.NewCamera(func() (capture.Source, error) { return camera.Open(config.Camera{Source: b.Clip}) }, b.Lab.Vision)
+		source := realtime.NewCamera(func() (capture.Source, error) { return b.OpenCamera(config.Camera{Source: b.Clip}) }, b.Lab.Vision)
 		err := source.Watch(ctx, func(o capture.Observation) bool {
 			if first.IsZero() && o.Face != nil {
 				first = o.Time

@@ -33,7 +33,7 @@ const withAlice, withoutAlice = "root:x:0:0:::\nalice:x:1000:1000:::\n", "root:x
 func newMachine(t *testing.T, passwd string) *machine {
 	m := &machine{uid: "1000", record: enroll.Record{Details: enroll.Details{ID: "A"}, Samples: face("by another")}}
 	m.Rights = Open(t.TempDir(), m)
-	m.accounts = accounts{fixture.Write(filepath.Join(t.TempDir(), "passwd"), passwd), func(name string) (*user.User, error) {
+	m.accounts = accounts{fixture.Write(filepath.Join(t.TempDir(), "passwd"), passwd), func(string) (*user.User, error) {
 		return &user.User{Username: "alice", Uid: m.uid}, m.down
 	}}
 	m.enrol("by root")
