@@ -53,6 +53,10 @@ type Prompt struct {
 	Action Action `json:"action,omitempty"`
 	// Progress runs from 0 to 1 during an enrolment or a challenge.
 	Progress float64 `json:"progress,omitempty"`
+	// Step counts the turns of a challenge from 1 to Steps. Again is set if the head must first come back from the same turn.
+	Step  int  `json:"step,omitempty"`
+	Steps int  `json:"steps,omitempty"`
+	Again bool `json:"again,omitempty"`
 }
 
 // An Action is what a liveness check asks for. Left and right are the person's.

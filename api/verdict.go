@@ -24,6 +24,7 @@ const (
 	Expired     Reason = "expired"
 	NotAllowed  Reason = "not_allowed"
 	LockedOut   Reason = "locked_out"
+	Lockdown    Reason = "lockdown"
 	Stale       Reason = "stale"
 	TooDark     Reason = "too_dark"
 	NoCamera    Reason = "no_camera"

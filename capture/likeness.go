@@ -16,6 +16,8 @@ const (
 	SameVisitor Likeness = 1e-3
 	// SameFace is that from which two names are taken for one person.
 	SameFace Likeness = 1e-5
+	// SameLook is the least between two frames of a face that has not changed, as by taking glasses off.
+	SameLook Likeness = 1e-9
 	// Twins is that from which two records are of one face, and so no rivals.
 	Twins Likeness = 1e-8
 )

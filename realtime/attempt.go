@@ -60,7 +60,8 @@ type Attempt struct {
 	challenged *candidate
 	granted    *candidate
 	failed     bool
-	best       Match // of all looks
+	best       Match  // of all looks
+	checked    uint64 // the track whose life was checked last
 
 	leastFlaw     capture.Flaw
 	began, usable time.Time
@@ -69,6 +70,7 @@ type Attempt struct {
 
 // A candidate is one face on its way.
 type candidate struct {
+	track uint64
 	match Match
 	check liveness.Check // from the match on
 }
@@ -78,7 +80,9 @@ type Outcome struct {
 	Reason api.Reason
 	Match  Match
 	Frames int
-	// Challenged is the person for whom a challenge was begun, if any was.
+	// Track is that of the face which was granted or not live.
+	Track uint64
+	// Challenged is the person whose challenge somebody began to answer, if there is one.
 	Challenged *enroll.Profile
 	// Texture is that of the face that was granted.
 	Texture liveness.Texture
@@ -128,7 +132,7 @@ func (a *Attempt) follow(o capture.Observation) {
 	inView := map[uint64]*candidate{}
 	for _, o := range o.Each() {
 		if inView[o.Face.Track] = a.candidates[o.Face.Track]; inView[o.Face.Track] == nil {
-			inView[o.Face.Track] = &candidate{match: NoMatch}
+			inView[o.Face.Track] = &candidate{track: o.Face.Track, match: NoMatch}
 		}
 	}
 	a.candidates = inView
@@ -179,7 +183,7 @@ func (a *Attempt) claim(person *enroll.Profile, v *Viewer) liveness.Claim {
 }
 
 func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
-	switch c.check.Observe(o) {
+	switch a.checked = c.track; c.check.Observe(o) {
 	case liveness.Challenging:
 		a.challenged = c
 	case liveness.Alive:
@@ -192,8 +196,8 @@ func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
 // Finish ends the attempt.
 func (a *Attempt) Finish() Outcome {
 	a.scene.Finish(func(v *Viewer) { a.look(new(candidate), v) })
-	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames()}
-	if a.challenged != nil {
+	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames(), Track: a.checked}
+	if a.challenged != nil && liveness.Guessed(a.challenged.check) {
 		outcome.Challenged = a.challenged.match.Profile
 	}
 	switch {

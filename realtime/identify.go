@@ -13,9 +13,26 @@ import (
 // Profiles returns a person's profile, or nil if their record cannot be had.
 type Profiles func(name string) *enroll.Profile
 
-// Identify returns the best match among everybody. It passes only if it would
-// as a claim, with the rate shared out among them all.
+// Identify returns the best match among everybody. It passes only if it would as a claim, with the rate
+// shared out among them all. An expired record is named only if no other is, and so is no rival to its successor.
 func (j *Judge) Identify(profiles Profiles) Match {
+	anyExpired := false
+	current := j.best(func(name string) *enroll.Profile {
+		if profile := profiles(name); profile == nil || !profile.Expired(time.Now()) {
+			return profile
+		}
+		anyExpired = true
+		return nil
+	})
+	if anyExpired && !current.Passes() {
+		if all := j.best(profiles); all.Passes() && all.Profile.Expired(time.Now()) {
+			return all
+		}
+	}
+	return current
+}
+
+func (j *Judge) best(profiles Profiles) Match {
 	matches := j.Shortlist(profiles)
 	if len(matches) == 0 {
 		return NoMatch
@@ -51,7 +68,7 @@ func (j *Judge) Shortlist(profiles Profiles) (matches []Match) {
 		}
 	}
 	for _, entry := range entries {
-		if profile := profiles(entry.Name); profile != nil && !profile.Expired(time.Now()) {
+		if profile := profiles(entry.Name); profile != nil {
 			matches = append(matches, Match{Profile: profile})
 		}
 	}

@@ -25,6 +25,10 @@ const (
 	guessMemory   = 24 * time.Hour
 	guessLock     = time.Hour
 
+	// A door is never locked. Past freeStrangers, each try there gets a smaller share of the false-accept rate.
+	freeStrangers  = 5
+	strangerMemory = 15 * time.Minute
+
 	lockoutFormat = 1
 )
 
@@ -32,10 +36,11 @@ const (
 type Lockout struct {
 	save func(state []byte)
 
-	mu       sync.Mutex
-	failures map[api.Target][]time.Time
-	guesses  map[api.Target][]time.Time
-	locks    map[api.Target]lock
+	mu        sync.Mutex
+	failures  moments
+	guesses   moments
+	strangers moments
+	locks     map[api.Target]lock
 }
 
 type lock struct {
@@ -51,7 +56,7 @@ type savedLocks struct {
 // NewLockout resumes from what was last passed to save, if anything. After an
 // error it is usable, and has no locks.
 func NewLockout(state []byte, save func(state []byte)) (*Lockout, error) {
-	l := &Lockout{save: save, failures: map[api.Target][]time.Time{}, guesses: map[api.Target][]time.Time{}, locks: map[api.Target]lock{}}
+	l := &Lockout{save: save, failures: moments{}, guesses: moments{}, strangers: moments{}, locks: map[api.Target]lock{}}
 	if state == nil {
 		return l, nil
 	}
@@ -88,7 +93,7 @@ func (l *Lockout) Fail(target api.Target) (locked bool) {
 	if now.Before(l.locks[target].Until) {
 		return false
 	}
-	if count(l.failures, target, failureMemory) < failuresToLock {
+	if l.failures.add(target, failureMemory) < failuresToLock {
 		return false
 	}
 	delete(l.failures, target)
@@ -100,16 +105,40 @@ func (l *Lockout) Fail(target api.Target) (locked bool) {
 func (l *Lockout) Guess(target api.Target) (locked bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if locked = count(l.guesses, target, guessMemory) >= guessesToLock; locked {
+	if locked = l.guesses.add(target, guessMemory) >= guessesToLock; locked {
 		l.lock(target, guessLock)
 	}
 	return locked
 }
 
-// count adds the present moment to a target's, and returns how many are remembered.
-func count(moments map[api.Target][]time.Time, target api.Target, memory time.Duration) int {
-	moments[target] = append(slices.DeleteFunc(moments[target], func(at time.Time) bool { return time.Since(at) > memory }), time.Now())
-	return len(moments[target])
+// Stranger counts a face that a door has not recognised.
+func (l *Lockout) Stranger(camera api.Target) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.strangers.add(camera, strangerMemory)
+}
+
+// RateShare is the share of the false-accept rate that a door's next try gets. The
+// shares of n tries add up to about 5 + 5 ln(n/5), so that trying on gains an impostor little.
+func (l *Lockout) RateShare(camera api.Target) float64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return min(freeStrangers/float64(l.strangers.count(camera, strangerMemory)+1), 1)
+}
+
+// moments are when something happened to each target.
+type moments map[api.Target][]time.Time
+
+// count returns how many are remembered, and forgets the rest.
+func (m moments) count(target api.Target, memory time.Duration) int {
+	m[target] = slices.DeleteFunc(m[target], func(at time.Time) bool { return time.Since(at) > memory })
+	return len(m[target])
+}
+
+// add is count with the present moment.
+func (m moments) add(target api.Target, memory time.Duration) int {
+	m[target] = append(m[target], time.Now())
+	return m.count(target, memory)
 }
 
 func (l *Lockout) lock(target api.Target, length time.Duration) {
@@ -123,6 +152,7 @@ func (l *Lockout) Lift(target api.Target) {
 	defer l.mu.Unlock()
 	delete(l.failures, target)
 	delete(l.guesses, target)
+	delete(l.strangers, target)
 	if _, known := l.locks[target]; known {
 		delete(l.locks, target)
 		l.store()

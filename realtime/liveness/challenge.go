@@ -56,11 +56,11 @@ func (c Checker) randomTurns() []Turn {
 // wrong one ends it, so that a recording gets a single guess.
 type challenge struct {
 	TextureLog
-	table *Table
-	claim Claim
-	turns []Turn
-	begun bool
-	done  int
+	table          *Table
+	claim          Claim
+	turns          []Turn
+	begun, guessed bool
+	done           int
 
 	neck              Neck
 	asked, identified time.Time
@@ -78,6 +78,7 @@ func (c *challenge) Observe(o capture.Observation) Status {
 	} else if !c.begun {
 		return c.begin(o.Time)
 	}
+	c.guessed = c.guessed || turn != Turn{}
 	switch c.TextureLog.Observe(o); {
 	case c.fake(c.table), o.Time.Sub(c.asked) > slowestTurn:
 		return Failed
@@ -90,6 +91,9 @@ func (c *challenge) Observe(o capture.Observation) Status {
 	}
 	return c.acknowledge(o)
 }
+
+// Guessed reports whether any turn was made. A picture that only hangs there has guessed nothing.
+func (c *challenge) Guessed() bool { return c.guessed }
 
 // begin lets the texture have its say first, so that a plain fake learns nothing.
 func (c *challenge) begin(now time.Time) Status {
@@ -119,14 +123,15 @@ func (c *challenge) acknowledge(o capture.Observation) Status {
 
 func (c *challenge) ask(now time.Time) Status {
 	turn := c.turns[c.done]
-	text := fmt.Sprintf("%d of %d: %s", c.done+1, len(c.turns), turn.text)
-	if turn == c.neck.held {
-		text = fmt.Sprintf("%d of %d: come back, and %s again", c.done+1, len(c.turns), turn.text)
+	p := api.Prompt{Action: turn.Action, Text: turn.text, Step: c.done + 1, Steps: len(c.turns), Again: turn == c.neck.held}
+	if p.Again {
+		p.Text = "come back, and " + p.Text + " again"
 	}
-	if c.done > 0 {
-		text = "Good. " + text
+	if p.Text = fmt.Sprintf("%d of %d: %s", p.Step, p.Steps, p.Text); c.done > 0 {
+		p.Text = "Good. " + p.Text
 	}
-	c.claim.Prompt(api.Prompt{Action: turn.Action, Text: text, Progress: float64(c.done) / float64(len(c.turns))})
+	p.Progress = float64(c.done) / float64(p.Steps)
+	c.claim.Prompt(p)
 	c.asked = now
 	return Challenging
 }

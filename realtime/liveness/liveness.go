@@ -47,6 +47,12 @@ type Check interface {
 	Texture() Texture
 }
 
+// Guessed reports whether a check is a challenge that somebody has begun to answer.
+func Guessed(c Check) bool {
+	challenge, is := c.(interface{ Guessed() bool })
+	return is && challenge.Guessed()
+}
+
 // A Checker makes checks.
 type Checker struct {
 	// Sensor is nil on the fallback models.

@@ -40,6 +40,8 @@ type Verification struct {
 	// Either of these is set.
 	attempt *realtime.Attempt
 	refusal api.Verdict
+	// Track is, after End, that of the face which was granted or not live.
+	Track uint64
 	// held lists what End has to give back.
 	held []func()
 }
@@ -79,10 +81,7 @@ func (v *Verification) obstacle(level api.Liveness) api.Reason {
 		}
 		v.held = append(v.held, func() { v.daemon.challenging.Delete(source) })
 	}
-	if v.daemon.Revocations.Stale() {
-		return api.Stale
-	}
-	return ""
+	return v.daemon.Obstacle(v.footage.Call, "")
 }
 
 func (v *Verification) start(c config.Config, request api.AttemptRequest) (err error) {
@@ -90,6 +89,9 @@ func (v *Verification) start(c config.Config, request api.AttemptRequest) (err e
 	terms := realtime.Terms{
 		Policy: realtime.PolicyOf(c, d.setup.Recogniser), Models: enroll.Models{Recogniser: d.setup.Recogniser, Background: model},
 		Roster: d.Gallery.Roster(), Timeout: c.Timeout.Duration, Prompt: v.footage.prompt, Unasked: v.footage.Unasked,
+	}
+	if v.footage.Unasked {
+		terms.Policy.Rate *= d.Lockout.RateShare(v.lockTarget())
 	}
 	if terms.Question, err = d.question(model, v.claim, v.footage.Faces); err != nil {
 		return err
@@ -118,6 +120,9 @@ func (v *Verification) Refused() bool { return v.attempt == nil }
 // Prompt tells the person at the camera something.
 func (v *Verification) Prompt(p api.Prompt) { v.footage.prompt(p) }
 
+// Said is the prompt in force.
+func (v *Verification) Said() api.Prompt { return v.footage.said }
+
 // Feed takes the camera's next frame, and reports whether more are wanted.
 func (v *Verification) Feed(o capture.Observation) (more bool) {
 	return o.Time.Before(v.began) || v.attempt.Observe(o) && time.Since(v.began) < v.attempt.Limit()
@@ -132,6 +137,7 @@ func (v *Verification) End(cause error) (api.Verdict, error) {
 		verdict = api.Verdict{}
 	} else if !v.Refused() {
 		outcome := v.attempt.Finish()
+		v.Track = outcome.Track
 		if verdict = v.countTowardsLock(v.confirm(outcome), outcome.Challenged); verdict.Reason == api.Match && outcome.Challenged != nil {
 			v.daemon.learnTexture(v.footage.camera, &outcome.Challenged.Entry, outcome.Texture, false)
 		}
@@ -158,12 +164,14 @@ func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
 	verdict, matched := api.NewVerdict(outcome.Reason, v.claim), outcome.Match.Profile
 	if verdict.Detail = outcome.Advice; outcome.Reason == api.Match {
 		verdict.Person = matched.Name
-		if confirmed, err := v.daemon.Gallery.Confirm(*matched); err != nil {
+		if confirmed, err := v.daemon.Gallery.Confirm(*matched); errors.Is(err, enroll.ErrExpired) {
+			verdict = refusal(matched.Name, err)
+		} else if err != nil {
 			verdict = refusal(v.claim, err)
 		} else if v.daemon.Revocations.Revoked(confirmed.Name, confirmed.ID) {
 			verdict = api.NewVerdict(api.NotEnrolled, v.claim)
-		} else if admits := v.footage.Admits; admits != nil && !admits(confirmed) {
-			verdict = api.NewVerdict(api.NotAllowed, matched.Name)
+		} else if reason := v.footage.objection(&confirmed.Entry); reason != "" {
+			verdict = api.NewVerdict(reason, matched.Name)
 		}
 	}
 	if verdict.Frames = outcome.Frames; matched != nil {
@@ -172,19 +180,20 @@ func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
 	return verdict
 }
 
-// Obstacle returns why a claim to a name would be refused whatever the camera showed, or "".
-func (d *Daemon) Obstacle(name string) api.Reason {
-	switch entry := d.Gallery.Roster().Find(name); {
-	case entry == nil:
+// Obstacle returns why a call would refuse a person whatever the camera showed, or "". Without a name, that is anybody.
+func (d *Daemon) Obstacle(call Call, name string) api.Reason {
+	entry := d.Gallery.Roster().Find(name)
+	switch {
+	case name != "" && entry == nil:
 		return api.NotEnrolled
-	case entry.Expired(time.Now()):
+	case name != "" && entry.Expired(time.Now()):
 		return api.Expired
 	case d.Revocations.Stale():
 		return api.Stale
-	case d.Lockout.Locked(api.Target{Name: name}):
+	case name != "" && d.Lockout.Locked(api.Target{Name: name}):
 		return api.LockedOut
 	}
-	return ""
+	return call.objection(entry)
 }
 
 func (d *Daemon) question(model *background.Model, name string, faces []enroll.Digest) (realtime.Question, error) {

@@ -22,7 +22,7 @@ func TestEachVerdictIsPublishedOnce(t *testing.T) {
 		r.decides(api.Match, anyone, "alice")
 		r.decides(api.Match, anyone, "")
 		r.decides(api.NotEnrolled, anyone, "bob")
-		r.decides(api.NotAllowed, daemon.Call{Admits: func(*enroll.Profile) bool { return false }}, "alice")
+		r.decides(api.NotAllowed, daemon.Call{Objection: func(e *enroll.Entry) api.Reason { return map[bool]api.Reason{true: api.NotAllowed}[e != nil] }}, "alice")
 		r.life.Ends = liveness.Failed
 		r.decides(api.NotLive, anyone, "alice")
 		r.scene.Show(stranger)

@@ -20,8 +20,9 @@ type Call struct {
 	Service, Door string
 	// Unasked marks an attempt that a face has started by turning up.
 	Unasked bool
-	// Admits, if set, has the last word on somebody who has matched and is alive.
-	Admits func(*enroll.Profile) bool
+	// Objection, if set, has the last word on somebody who has matched and is alive. It returns "" if there is none.
+	// For nil it returns what holds against everybody.
+	Objection func(*enroll.Entry) api.Reason
 	// Faces, if there are any, are the only ones of the claimed person that count.
 	Faces []enroll.Digest
 	// Uploads, if there are any, stand in for the camera.
@@ -30,6 +31,13 @@ type Call struct {
 	Budget Budget
 	// Prompt may be nil.
 	Prompt func(api.Prompt)
+}
+
+func (c Call) objection(person *enroll.Entry) api.Reason {
+	if c.Objection == nil {
+		return ""
+	}
+	return c.Objection(person)
 }
 
 // An Upload is a file from the caller.

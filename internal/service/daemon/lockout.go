@@ -36,9 +36,9 @@ func (v *Verification) lockTarget() api.Target {
 	return api.Target{Name: v.claim}
 }
 
-// lockedOut holds only at a camera, where nobody may guess at will.
+// lockedOut holds only at a camera, where nobody may guess at will. Strangers must not shut a door to its members, though.
 func (v *Verification) lockedOut() bool {
-	return v.footage.atCamera() && v.daemon.Lockout.Locked(v.lockTarget())
+	return v.footage.atCamera() && !v.footage.Unasked && v.daemon.Lockout.Locked(v.lockTarget())
 }
 
 func isFailure(verdict api.Verdict) bool {
@@ -52,10 +52,13 @@ func (v *Verification) countTowardsLock(verdict api.Verdict, challenged *enroll.
 	case verdict.Reason == api.Match && (v.lockedOut() || lockout.Locked(person)):
 		return api.NewVerdict(api.LockedOut, verdict.Person)
 	case verdict.Reason == api.Match:
-		lockout.Lift(v.lockTarget())
-		lockout.Lift(person)
+		if lockout.Lift(person); !v.footage.Unasked {
+			lockout.Lift(v.lockTarget())
+		}
+	case v.footage.Unasked && verdict.Reason == api.NoMatch:
+		lockout.Stranger(v.lockTarget())
 	case isFailure(verdict):
-		if lockout.Fail(v.lockTarget()) {
+		if !v.footage.Unasked && lockout.Fail(v.lockTarget()) {
 			v.footage.publish(api.Event{Kind: api.Locked, Person: v.claim})
 		}
 		if challenged != nil && lockout.Guess(api.Target{Name: challenged.Name}) {

@@ -12,6 +12,7 @@ import (
 	"mien/capture"
 	"mien/config"
 	"mien/internal/service/daemon"
+	"mien/internal/service/doorstep"
 	"mien/internal/service/events"
 	"mien/internal/service/settings"
 )
@@ -21,26 +22,16 @@ type Doors struct {
 	Settings   *settings.Live
 	Events     *events.Bus
 	Cameras    daemon.Cameras
-	Verifier   Verifier
+	Verifier   doorstep.Verifier
 	Recogniser capture.Recogniser
 
 	running sync.Map // of *door, by name
 }
 
-// A Verifier decides on the frames that a door feeds it.
-type Verifier interface {
-	Begin(daemon.Call, api.AttemptRequest) (*daemon.Verification, error)
-	// Occupied reports whether an attempt or an enrolment is under way at a camera.
-	Occupied(cameraName string) bool
-	Epoch() daemon.Epoch
-	// Offers returns why a level of liveness cannot be checked.
-	Offers(api.Liveness) error
-}
-
 // Run keeps each door of the config at work until the context ends.
 func (ds *Doors) Run(ctx context.Context) {
 	// A reload must not let in again whoever is still standing there.
-	known := map[string]*visits{}
+	known := map[string]*doorstep.Visits{}
 	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
 		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT, StateDir: c.StateDir}
 	}, func(ctx context.Context, c config.Config) {
@@ -53,10 +44,10 @@ func (ds *Doors) Run(ctx context.Context) {
 			b.awaitFirstTry(ctx)
 		}
 		for _, entry := range c.Doors {
-			if known[entry.Name] == nil {
-				known[entry.Name] = &visits{recogniser: ds.Recogniser}
-			}
 			camera, _ := c.Camera(entry.Camera) // the config has checked it
+			if known[entry.Name] == nil {
+				known[entry.Name] = &doorstep.Visits{Recogniser: ds.Recogniser}
+			}
 			d := newDoor(ctx, ds, entry, known[entry.Name], b)
 			ds.running.Store(entry.Name, d)
 			work.Go(func() { d.run(camera); ds.running.Delete(d.Name) })
@@ -76,5 +67,20 @@ func (ds *Doors) Badge(ctx context.Context, call daemon.Call, request api.Attemp
 	if !running {
 		return api.NewVerdict(api.Busy, request.Name), nil
 	}
-	return d.(*door).badge(ctx, call, request.Name)
+	return d.(*door).doorstep.Badge(ctx, call, request.Name)
+}
+
+// Screen returns what a door's screen shows now. Without a name, that is the first door.
+func (ds *Doors) Screen(name string) api.Screen {
+	c := ds.Settings.Config()
+	if name == "" && len(c.Doors) > 0 {
+		name = c.Doors[0].Name
+	}
+	settings := c.Door(name)
+	if settings == nil {
+		return api.Screen{Door: name, Message: api.ShowNoDoor}
+	} else if d, running := ds.running.Load(name); running {
+		return d.(*door).doorstep.Screen()
+	}
+	return api.Screen{Door: name, Camera: settings.Camera, Message: api.ShowWait}
 }

@@ -34,12 +34,13 @@ type namedOutput struct {
 
 var errExpired = errors.New("no answer before the grant expired")
 
-// open waits for no output, and no output waits for another.
-func (d *door) open(person, by string) {
+// Open waits for no output, and no output waits for another.
+func (d *door) Open(person, by string, done func(api.Event)) {
 	now := time.Now()
 	grant := api.Event{Kind: api.Opened, Time: now, Door: d.Name, Person: person, By: by, ID: rand.Text(), Expires: now.Add(grantLife)}
 	if len(d.outputs) == 0 { // it opens by the programs that follow the events
-		d.publish(grant)
+		d.Publish(grant)
+		d.work.Go(func() { done(grant) })
 		return
 	}
 	answers := make(chan api.Delivery, len(d.outputs)) // has room for all, and is never closed
@@ -56,7 +57,9 @@ func (d *door) open(person, by string) {
 	}
 	d.work.Go(func() {
 		deliveries, late := d.collect(answers)
-		d.publish(outcome(grant, deliveries))
+		event := outcome(grant, deliveries)
+		d.Publish(event)
+		done(event)
 		for range late {
 			answer := <-answers
 			slog.Info("Late answer", "door", d.Name, "id", grant.ID, "outputs", events.Outputs(answer))

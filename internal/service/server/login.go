@@ -29,7 +29,7 @@ func (x *exchange) login() (any, error) {
 		return nil, errOwnAccountOnly
 	}
 	x.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	obstacle := x.Daemon.Obstacle(account)
+	obstacle := x.Daemon.Obstacle(x.call(), account)
 	if x.Logins.Faces(account) == nil || obstacle != "" && obstacle != api.LockedOut {
 		return nil, x.say("unavailable")
 	}
@@ -66,7 +66,12 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 	call := x.call()
 	faces := x.Logins.Faces(account)
 	call.Faces = faces
-	call.Admits = func(*enroll.Profile) bool { return faces != nil && slices.Equal(x.Logins.Faces(account), faces) }
+	call.Objection = func(person *enroll.Entry) api.Reason {
+		if person != nil && (faces == nil || !slices.Equal(x.Logins.Faces(account), faces)) {
+			return api.NotAllowed
+		}
+		return ""
+	}
 	call.Service, call.Prompt = service, func(p api.Prompt) {
 		if p.Action != "" && liveness == api.Challenge {
 			say("ask " + p.Text)
