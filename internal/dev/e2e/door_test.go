@@ -79,7 +79,7 @@ func TestNobodyElseFiresAnything(t *testing.T) {
 	}{
 		"a stranger":              {talking, astronaut, owner, "never", api.NoMatch},
 		"a photo":                 {photoOf(t, astronaut), astronaut, owner, "never", api.NotLive},
-		"an expired record":       {talking, quiet, owner, "2020-01-01", api.NoMatch},
+		"an expired record":       {talking, quiet, owner, "2020-01-01", api.Expired},
 		"a guest past their date": {talking, quiet, "[[door.rule]]\n" + owner + "\nuntil = 2020-01-01", "never", api.NotAllowed},
 		"out of hours":            {talking, quiet, hours(time.Hour, -time.Hour), "never", api.NotAllowed},
 		"without a rule":          {talking, quiet, "", "never", api.NotAllowed},

@@ -14,6 +14,7 @@ import (
 	"mien/capture/camera"
 	"mien/capture/face"
 	"mien/config"
+	"mien/internal/dev/daemontest"
 	"mien/internal/dev/fixture"
 	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
@@ -49,8 +50,8 @@ func newStage(t *testing.T, models *face.Models, path string) *stage {
 	pool := cameras.NewPool(t.TempDir(), cameras.Drivers{Vision: vision, Open: func(config.Camera) (capture.Source, error) { return s.actor, nil }})
 	c := config.Default()
 	c.Cameras = []config.Camera{{Name: "front", Source: "rtsp://actor"}}
-	s.Daemon = open(t, &daemon.Setup{Cameras: pool, Vision: vision, Recogniser: models.Recogniser, Liveness: &s.checker}, c)
-	enrol(t, s.Daemon, "owner", daemon.Call{Uploads: []daemon.Upload{{Path: fixture.Data(t, path)}}})
+	s.Daemon = daemontest.Open(t, &daemon.Setup{Cameras: pool, Vision: vision, Recogniser: models.Recogniser, Liveness: &s.checker}, c)
+	daemontest.Enrol(t, s.Daemon, "owner", daemon.Call{Uploads: []daemon.Upload{{Path: fixture.Data(t, path)}}})
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"mien/api"
 	"mien/config"
 	"mien/enroll"
+	"mien/internal/dev/daemontest"
 	"mien/internal/dev/fixture"
 	"mien/internal/service/daemon"
 	"mien/realtime/liveness"
@@ -53,7 +54,7 @@ func TestNoAttemptLowersACamerasUsualTexture(t *testing.T) {
 		fixture.Equal(t, "one person's challenge", usualAfter(3, api.Challenge, liveness.Alive).Known, false)
 		r.life.Score = liveness.Texture{Score: 8, Known: true}
 		r.scene.Show(stranger)
-		enrol(t, r.Daemon, "bob", anyone)
+		daemontest.Enrol(t, r.Daemon, "bob", anyone)
 		r.scene.Show(alice)
 		fixture.Equal(t, "a dull replay that passes", usualAfter(1, api.Challenge, liveness.Alive).Score, 8)
 		fixture.Equal(t, "a failed challenge", usualAfter(20, api.Challenge, liveness.Failed).Score, 8)

@@ -6,11 +6,9 @@ import (
 
 	"mien/api"
 	"mien/config"
-	"mien/enroll"
+	"mien/internal/dev/daemontest"
 	"mien/internal/dev/fixture"
 	"mien/internal/service/daemon"
-	"mien/internal/service/events"
-	"mien/internal/service/settings"
 	"mien/realtime/liveness"
 )
 
@@ -26,29 +24,14 @@ type rig struct {
 	life  fixture.Life
 }
 
-// open runs outside the bubble, which a watcher of files would keep from ever being idle.
-func open(t *testing.T, setup *daemon.Setup, c config.Config) *daemon.Daemon {
-	c.StateDir = t.TempDir()
-	setup.Settings, setup.Events = settings.Fixed(c), new(events.Bus)
-	d := fixture.Must(daemon.New(*setup))
-	t.Cleanup(func() { fixture.Check(d.Close()) })
-	return d
-}
-
-func enrol(t *testing.T, d *daemon.Daemon, name string, call daemon.Call) {
-	collected := fixture.Must(d.Collect(t.Context(), call, ""))
-	fixture.Must(d.Gallery.Enroll(enroll.Enrolment{Name: name, Samples: collected.Samples}, d.Background().Model))
-	d.Enrolled(collected, d.Gallery.Roster().Find(name))
-}
-
 func withRig(t *testing.T, c config.Config, test func(*testing.T, *rig)) {
 	r := &rig{life: fixture.Life{Ends: liveness.Alive}}
 	r.Setup = daemon.Setup{Cameras: &r.scene, Recogniser: fixture.Recogniser("tiles"), Liveness: &r.life}
-	r.Daemon = open(t, &r.Setup, c)
+	r.Daemon = daemontest.Open(t, &r.Setup, c)
 	synctest.Test(t, func(t *testing.T) {
 		r.t = t
 		r.scene.Show(alice)
-		enrol(t, r.Daemon, "alice", daemon.Call{})
+		daemontest.Enrol(t, r.Daemon, "alice", daemon.Call{})
 		test(t, r)
 	})
 }
@@ -61,11 +44,4 @@ func (r *rig) decides(want api.Reason, call daemon.Call, name string) {
 	}
 }
 
-func (r *rig) count(kind api.EventKind) (n int) {
-	for _, event := range r.Events.History() {
-		if event.Kind == kind {
-			n++
-		}
-	}
-	return n
-}
+func (r *rig) count(kind api.EventKind) int { return len(daemontest.History(r.Events, kind)) }

@@ -146,8 +146,8 @@ func (d *Doorstep) lockedDown() bool { return d.Door.Objection(nil) == api.Lockd
 // greet starts to identify those who are due a verdict.
 func (d *Doorstep) greet() {
 	idle := d.Settings.BadgeOnly || d.noCamera || d.lockedDown() || d.Door.StandsUnlocked() || time.Now().Before(d.restUntil)
-	usable := slices.ContainsFunc(d.Visits.due(), func(p *presence) bool { return p.flaw == capture.Flawless })
-	if usable && !idle && !d.Verifier.Occupied(d.Settings.Camera) {
+	ready := slices.ContainsFunc(d.Visits.due(), func(p *presence) bool { return p.ready })
+	if ready && !idle && !d.Verifier.Occupied(d.Settings.Camera) {
 		d.begin(daemon.Call{Unasked: true}, "")
 	}
 }

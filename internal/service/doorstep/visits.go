@@ -43,9 +43,13 @@ type presence struct {
 	// visit is nil until the face has stepped up.
 	visit *visit
 	// Where the face has been and what was wrong with it, each since when.
-	spot                         capture.Point
-	flaw                         capture.Flaw
-	spotSince, flawSince, looked time.Time
+	spot                 capture.Point
+	flaw                 capture.Flaw
+	spotSince, flawSince time.Time
+	// faced is when it was last towards the camera, and looked when it was last embedded.
+	faced, looked time.Time
+	// ready is set while an attempt can start on it.
+	ready bool
 }
 
 // scenery reports whether the face has been there for so long, with nothing happening, that it is likely a picture.
@@ -74,7 +78,7 @@ func (v *Visits) see(o capture.Observation) {
 func (v *Visits) follow(o capture.Observation) *presence {
 	p := v.onTrack(o.Face.Track)
 	if p == nil {
-		p = &presence{flaw: o.Flaw(), flawSince: o.Time, spot: o.Face.Centre(), spotSince: o.Time}
+		p = &presence{flaw: o.Flaw(), flawSince: o.Time, spot: o.Face.Centre(), spotSince: o.Time, faced: o.Time}
 	}
 	if p.face = o.Face; o.Flaw() != p.flaw {
 		p.flaw, p.flawSince = o.Flaw(), o.Time
@@ -82,10 +86,15 @@ func (v *Visits) follow(o capture.Observation) *presence {
 	if p.flaw != capture.Flawless || cmplx.Abs(o.Face.Centre()-p.spot) > o.Face.EyeDistance() {
 		p.spot, p.spotSince = o.Face.Centre(), o.Time
 	}
-	switch stood := o.Time.Sub(p.spotSince); {
+	stood := o.Time.Sub(p.spotSince)
+	if math.Abs(o.Face.Yaw) <= turnedYaw {
+		p.faced = o.Time
+	}
+	turning := p.faced != o.Time && o.Time.Sub(p.faced) < turnedFor
+	switch p.ready = stood >= standFor && !turning; {
 	case p.flaw == capture.TooFar && o.Time.Sub(p.flawSince) > emptyFor:
 		p.visit = nil
-	case stood < standFor || stood < turnedFor && math.Abs(o.Face.Yaw) > turnedYaw:
+	case !p.ready:
 	case p.visit == nil:
 		p.visit, p.looked = v.visitOf(o.Face), o.Time
 	case p.visit.state == refused && !p.visit.changed && !p.scenery() && o.Time.Sub(p.looked) >= lookEvery:
