@@ -98,6 +98,21 @@ func (c *Client) LeaveFleet(ctx context.Context) error {
 	return err
 }
 
+// DoorStates describes the doors.
+func (c *Client) DoorStates(ctx context.Context) ([]DoorState, error) {
+	return call[[]DoorState](ctx, c, http.MethodGet, "doors/states", body{})
+}
+
+// CommandDoor gives a command, and returns the states of the doors that it was for.
+func (c *Client) CommandDoor(ctx context.Context, command DoorCommand) ([]DoorState, error) {
+	return post[[]DoorState](ctx, c, "doors/command", command, nil)
+}
+
+// CheckDoor asks whether a door would let a person in. It opens nothing.
+func (c *Client) CheckDoor(ctx context.Context, question DoorQuestion) (DoorAnswer, error) {
+	return post[DoorAnswer](ctx, c, "doors/check", question, nil)
+}
+
 // Status describes the daemon.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})

@@ -23,6 +23,9 @@ type Event struct {
 	Expires time.Time `json:"expires,omitzero"`
 	// Outputs says what became of an opening at each of the door's outputs.
 	Outputs []Delivery `json:"outputs,omitempty"`
+	// Mode is the one that a door has changed to.
+	Mode  DoorMode `json:"mode,omitempty"`
+	Alarm Alarm    `json:"alarm,omitempty"`
 }
 
 // A Delivery says whether an opening reached one output.
@@ -56,4 +59,10 @@ const (
 	Left     EventKind = "left"
 	Reloaded EventKind = "reloaded"
 	Faulted  EventKind = "fault"
+
+	Commanded   EventKind = "command" // Text says which, and why it was refused if it was
+	ModeChanged EventKind = "mode"
+	ExitPressed EventKind = "exit"
+	Alarmed     EventKind = "alarm"
+	Cleared     EventKind = "cleared"
 )

@@ -229,6 +229,35 @@ paths:
             application/json:
               schema: {type: array, items: {$ref: "#/components/schemas/Event"}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/doors/states:
+    get:
+      operationId: doorStates
+      summary: Describe each door's lock, alarms and faults
+      x-access: admins
+      responses:
+        "200":
+          description: In the config's order.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/DoorState"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/doors/command:
+    post:
+      operationId: commandDoor
+      summary: Open, hold, lock down or release a door
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/DoorCommand"}
+      responses:
+        "200":
+          description: The doors that the command was for, as they are after it.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/DoorState"}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/doors:
     get:
       operationId: doors
@@ -541,7 +570,7 @@ components:
         mend: {type: string, description: What to do about it.}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault, command, mode, exit, alarm, cleared]
     Event:
       type: object
       required: [time, event]
@@ -560,6 +589,57 @@ components:
         id: {type: string, description: Of an opening.}
         expires: {type: string, format: date-time, description: Never act on an opening after this.}
         outputs: {type: array, items: {$ref: "#/components/schemas/Delivery"}, description: Of an opening.}
+        mode: {$ref: "#/components/schemas/DoorMode"}
+        alarm: {$ref: "#/components/schemas/Alarm"}
+    DoorMode:
+      type: string
+      enum: [locked, pulsing, held, unlocked_hours, lockdown]
+    Alarm:
+      type: string
+      enum: [held_open, forced]
+    DoorState:
+      type: object
+      required: [name, mode, unlocked, has_relay]
+      properties:
+        name: {type: string}
+        mode: {$ref: "#/components/schemas/DoorMode"}
+        unlocked: {type: boolean, description: Whether the relay is on. In a lockdown only the exit button does that.}
+        has_relay: {type: boolean, description: "Without one the door cannot be held, and mien does not know its lock."}
+        by: {type: string, description: Who set the mode.}
+        since: {type: string, format: date-time}
+        until: {type: string, format: date-time, description: Absent for a mode with no end in sight.}
+        all: {type: boolean, description: Marks a lockdown that only a release of all doors ends.}
+        open: {type: boolean, description: Absent unless a contact says whether the door is open.}
+        last_person: {type: string, description: Who was last let in since the daemon started.}
+        last_opening: {type: string, format: date-time, description: The command open counts too.}
+        alarms: {type: array, items: {$ref: "#/components/schemas/Alarm"}}
+        faults: {type: array, items: {type: string}}
+    DoorAction:
+      type: string
+      enum: [open, hold, lockdown, release]
+    DoorCommand:
+      type: object
+      required: [action]
+      properties:
+        action: {$ref: "#/components/schemas/DoorAction"}
+        door: {type: string}
+        all: {type: boolean, description: "In place of a door, for lockdown and release."}
+        for: {type: string, description: "The length of a hold, from 1s to 12h, such as 20m."}
+    DoorQuestion:
+      type: object
+      required: [door, person]
+      properties:
+        door: {type: string}
+        person: {type: string}
+        at: {type: string, description: "2030-12-24 18:00 on the daemon's clock, 18:00 for today, or RFC 3339. The default is now."}
+    DoorAnswer:
+      type: object
+      required: [at, allowed, why]
+      properties:
+        at: {type: string, format: date-time}
+        allowed: {type: boolean}
+        reason: {$ref: "#/components/schemas/Reason"}
+        why: {type: array, items: {type: string}, description: A line for each thing that decides.}
     Delivery:
       type: object
       required: [output, delivered]

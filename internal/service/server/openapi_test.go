@@ -60,7 +60,7 @@ func constants(typeName string) (values []string) {
 }
 
 func TestOpenAPIAndManualHaveTheClosedLists(t *testing.T) {
-	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "Role"} {
+	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "DoorMode", "DoorAction", "Alarm", "Role"} {
 		fixture.Equal(t, name, described().Components.Schemas[name].Enum, constants(name))
 	}
 	manual := string(fixture.Read(filepath.Join(fixture.Root(), "docs/api.md")))
@@ -98,6 +98,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 	for _, value := range []any{
 		api.AttemptRequest{}, api.EnrollRequest{}, api.PromptLine{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
+		api.DoorState{}, api.DoorCommand{}, api.DoorQuestion{}, api.DoorAnswer{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.UpdateRequest{}, api.BackupLine{}, api.RestoreResult{},
 		api.LinkRequest{}, api.Link{}, api.Door{}, api.FleetStatus{}, api.Delivery{},
 	} {

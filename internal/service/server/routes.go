@@ -55,6 +55,8 @@ var routes = []struct {
 	{"POST /v1/doctor", admins, (*exchange).doctor},
 	{"GET /v1/events", admins, (*exchange).events},
 	{"GET /v1/history", admins, (*exchange).history},
+	{"GET /v1/doors/states", admins, (*exchange).doorStates},
+	{"POST /v1/doors/command", admins, (*exchange).commandDoor},
 	{"GET /v1/doors", kiosks, (*exchange).doors},
 	{"GET /v1/doors/events", kiosks, (*exchange).doorEvents},
 	{"GET /v1/picture", kiosks, (*exchange).picture},
