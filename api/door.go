@@ -74,6 +74,17 @@ type DoorCommand struct {
 	For string `json:"for,omitempty"`
 }
 
+// String says what the command does, without its door.
+func (c DoorCommand) String() string {
+	switch {
+	case c.All:
+		return string(c.Action) + " of all doors"
+	case c.For != "":
+		return string(c.Action) + " for " + c.For
+	}
+	return string(c.Action)
+}
+
 // Check returns the length of a hold, or what is wrong with the command.
 func (c DoorCommand) Check() (hold time.Duration, err error) {
 	forOne := c.Action == OpenDoor || c.Action == HoldDoor
@@ -105,6 +116,21 @@ type DoorQuestion struct {
 	Person string `json:"person"`
 	// At is a time on the daemon's clock, such as "2030-12-24 18:00", or empty for now.
 	At string `json:"at,omitempty"`
+}
+
+// Time returns the moment that is asked about. A time of day alone is today's.
+func (q DoorQuestion) Time(now time.Time) (time.Time, error) {
+	if q.At == "" {
+		return now, nil
+	} else if moment, err := time.Parse(time.RFC3339, q.At); err == nil {
+		return moment.Local(), nil
+	}
+	for _, text := range []string{q.At, now.Format(time.DateOnly) + " " + q.At} {
+		if reading, err := time.Parse(dateAndTime, text); err == nil {
+			return whenClocksReach(reading), nil
+		}
+	}
+	return time.Time{}, Invalid(fmt.Errorf(`%q is no time: write "2030-12-24 18:00", or 18:00 for today`, q.At))
 }
 
 // A DoorAnswer says what decides a DoorQuestion.

@@ -258,6 +258,23 @@ paths:
             application/json:
               schema: {type: array, items: {$ref: "#/components/schemas/DoorState"}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/doors/check:
+    post:
+      operationId: checkDoor
+      summary: Say whether a door would let a person in, and what decides it
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/DoorQuestion"}
+      responses:
+        "200":
+          description: Nothing is opened.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DoorAnswer"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/doors:
     get:
       operationId: doors

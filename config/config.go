@@ -29,9 +29,10 @@ type Config struct {
 	// FalseAcceptRate is the ceiling for one attempt by an impostor.
 	FalseAcceptRate float64 `toml:"false_accept_rate"`
 	// Timeout is how long an attempt waits for a match.
-	Timeout Duration `toml:"timeout"`
-	Cameras []Camera `toml:"camera"`
-	Doors   []Door   `toml:"door"`
+	Timeout  Duration `toml:"timeout"`
+	Cameras  []Camera `toml:"camera"`
+	Doors    []Door   `toml:"door"`
+	Holidays Holidays `toml:"holiday"`
 	// Each of these is nil unless the file has it.
 	MQTT  *MQTT  `toml:"mqtt"`
 	Web   *Web   `toml:"web"`
@@ -192,6 +193,7 @@ func (c *Config) problems() []problem {
 		check.require(!atOdds, key+"tls_fingerprint", "another camera has this source, and pins it differently")
 	}
 	check.doors(c)
+	check.holidays(c.Holidays)
 	if c.MQTT != nil {
 		check.mqtt(c.MQTT)
 	}

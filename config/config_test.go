@@ -26,6 +26,8 @@ var pin = "tls_fingerprint = '" + strings.Repeat("ab", 32) + "'\n"
 
 const door, rule = "[[door]]\nname = 'front'\n", "[[door.rule]]\nallow = []\n"
 
+const relay, holiday = "gpio = { chip = 'gpiochip0', line = 0 }\n", "[[holiday]]\nname = 'New Year'\n"
+
 func TestEmptyFileGivesTheDefaults(t *testing.T) {
 	fixture.Equal(t, "config", fixture.Must(parse("# nothing\n")), config.Default())
 }
@@ -81,6 +83,21 @@ var mistakes = []struct {
 	{door + rule + "hours = [8]", 5, `door[1].rule[1].hours: "8" is not hours`},
 	{door + rule + "hours = 'mon 08:00-18:00'", 5, "toml: cannot decode TOML string into struct field config.Rule.Hours"},
 	{door + rule + "from = 2030-02-01\nuntil = 2030-01-31", 6, "door[1].rule[1].until: it is before from"},
+	{door + "unlocked_hours = ['08:00-18:00']", 3, "door[1].unlocked_hours: only a relay can keep a door unlocked"},
+	{door + relay + "unlocked_hours = ['9-5']", 4, `door[1].unlocked_hours: "9-5" is not hours`},
+	{door + "exit_button = { chip = 'gpiochip0', line = 1 }", 3, "door[1].exit_button: the button works a relay"},
+	{door + relay + "exit_button = { line = 1 }", 4, "door[1].exit_button.chip: a button needs a chip"},
+	{door + relay + "exit_button = { chip = '/dev/gpiochip0', line = 0 }", 4, "door[1].exit_button.line: door[1].gpio has this line already"},
+	{door + relay + "[[door]]\nname = 'back'\ncontact = { chip = 'gpiochip0', line = 0 }", 6, "door[2].contact.line: door[1].gpio has this line already"},
+	{door + relay + "[[door]]\nname = 'back'\n" + relay, 6, "door[2].gpio.line: door[1].gpio has this line already"},
+	{door + "contact = { chip = 'gpiochip0', line = -1 }", 3, "door[1].contact.line: a contact needs the number"},
+	{door + "contact = { chip = 'gpiochip0', line = 1, held_open_after = 30 }", 3, `door[1].contact.held_open_after: "30" is not a duration`},
+	{"[[holiday]]\ndate = 2030-01-01", 1, "holiday[1].name: a holiday needs a name"},
+	{holiday, 1, "holiday[1].date: a holiday needs either a date, or both"},
+	{holiday + "from = 2030-01-01", 1, "holiday[1].date: a holiday needs either"},
+	{holiday + "date = 2030-01-01\nuntil = 2030-01-02", 3, "holiday[1].date: a holiday needs either"},
+	{holiday + "from = 2030-12-24\nuntil = 2030-01-02", 4, "holiday[1].until: it is before from"},
+	{holiday + "date = 2030-02-30", 3, "toml: impossible date"},
 	{"[web]\nlisten = '0.0.0.0:8465'", 2, "web.listen: off loopback"},
 	{"[web]\nlisten = ':8465'", 2, "web.listen: off loopback"},
 	{"[web]", 1, "web.listen: "},

@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"mien/api"
 )
@@ -18,7 +14,7 @@ import (
 type Door struct {
 	Name   string `toml:"name"`
 	Camera string `toml:"camera"`
-	// Allow is a rule without hours or dates.
+	// Allow is a rule without hours or dates, which holds on holidays too.
 	Allow    []string     `toml:"allow"`
 	Rules    []Rule       `toml:"rule"`
 	Liveness api.Liveness `toml:"liveness"`
@@ -28,6 +24,11 @@ type Door struct {
 	FaceSize float64  `toml:"face_size"`
 	GPIO     *GPIO    `toml:"gpio"`
 	Webhook  *Webhook `toml:"webhook"`
+	// UnlockedHours are those in which the relay stays on, except on holidays.
+	UnlockedHours []Hours `toml:"unlocked_hours"`
+	// ExitButton is active while it is pressed.
+	ExitButton *Pin     `toml:"exit_button"`
+	Contact    *Contact `toml:"contact"`
 }
 
 // A Rule lets some people in at some times.
@@ -36,21 +37,10 @@ type Rule struct {
 	Allow []string `toml:"allow"`
 	// Hours is nil for all hours.
 	Hours []Hours `toml:"hours"`
-	// From and Until are the first and the last day.
-	From  *toml.LocalDate `toml:"from"`
-	Until *toml.LocalDate `toml:"until"`
+	Dates
+	// OnHolidays keeps the rule in force on them.
+	OnHolidays bool `toml:"on_holidays"`
 }
-
-// A GPIO is the line of a relay.
-type GPIO struct {
-	Chip      string   `toml:"chip"`
-	Line      *int     `toml:"line"`
-	Pulse     Duration `toml:"pulse"`
-	ActiveLow bool     `toml:"active_low"`
-}
-
-// Device is the chip's path.
-func (g *GPIO) Device() string { return filepath.Join("/dev", strings.TrimPrefix(g.Chip, "/dev/")) }
 
 // A Webhook is told of each opening.
 type Webhook struct {
@@ -68,12 +58,12 @@ func (c *Config) Door(name string) *Door {
 
 func (d *Door) fillDefaults(c *Config) {
 	d.Camera, d.Liveness = cmp.Or(d.Camera, c.CamerasOrAuto()[0].Name), cmp.Or(d.Liveness, api.Challenge)
-	if d.FaceSize = cmp.Or(d.FaceSize, 0.1); d.GPIO != nil {
-		d.GPIO.Pulse.Duration = cmp.Or(d.GPIO.Pulse.Duration, 3*time.Second)
-	}
+	d.FaceSize = cmp.Or(d.FaceSize, 0.1)
+	d.fillGPIODefaults()
 }
 
 func (check *checker) doors(c *Config) {
+	lineUsers := map[string]string{}
 	for i, door := range c.Doors {
 		key := fmt.Sprintf("door[%d].", i+1)
 		check.require(door.Name != "", key+"name", "a door needs a name")
@@ -86,9 +76,9 @@ func (check *checker) doors(c *Config) {
 		for j, rule := range door.Rules {
 			check.rule(fmt.Sprintf("%srule[%d].", key, j+1), rule)
 		}
-		if door.GPIO != nil {
-			check.gpio(key+"gpio.", door.GPIO, c.Doors[:i])
-		}
+		check.gpio(key, &door, lineUsers)
+		check.hours(key+"unlocked_hours", door.UnlockedHours)
+		check.require(len(door.UnlockedHours) == 0 || door.GPIO != nil, key+"unlocked_hours", "only a relay can keep a door unlocked, and this door has no gpio")
 		if hook := door.Webhook; hook != nil {
 			u, err := url.Parse(hook.URL)
 			check.require(err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "", key+"webhook.url", "it must be an http:// or https:// URL")
@@ -111,19 +101,8 @@ func (check *checker) rule(key string, r Rule) {
 	check.require(r.Allow != nil, key+"allow", "a rule needs a list of people and @groups")
 	check.allow(key+"allow", r.Allow)
 	check.require(r.Hours == nil || len(r.Hours) > 0, key+"hours", "the list is empty; leave the key out for all hours")
-	for _, hours := range r.Hours {
-		check.require(hours.days != [7]bool{}, key+"hours", `%q is not hours such as "mon-fri 08:00-18:00"`, hours.text)
-	}
-	check.require(r.From == nil || r.Until == nil || r.From.String() <= r.Until.String(), key+"until", "it is before from")
-}
-
-func (check *checker) gpio(key string, g *GPIO, earlier []Door) {
-	check.require(g.Chip != "", key+"chip", `a relay needs a chip, such as "gpiochip0"`)
-	check.require(g.Line != nil && *g.Line >= 0, key+"line", "a relay needs the number of its line")
-	check.duration(key+"pulse", g.Pulse, 50*time.Millisecond, time.Minute)
-	check.require(g.Line == nil || !slices.ContainsFunc(earlier, func(d Door) bool {
-		return d.GPIO != nil && d.GPIO.Line != nil && d.GPIO.Device() == g.Device() && *d.GPIO.Line == *g.Line
-	}), key+"line", "another door has this line")
+	check.hours(key+"hours", r.Hours)
+	check.dates(key, r.Dates)
 }
 
 // Unseen returns a fault if a door's challenges would show nowhere. The config is usable all the same.

@@ -57,11 +57,22 @@ func parseHours(text string) Hours {
 	return h
 }
 
-// Contain goes by the wall clock, so that a change of the clocks moves no boundary.
-func (h Hours) Contain(t time.Time) bool {
-	day, minute := t.Weekday(), 60*t.Hour()+t.Minute()
-	if h.start < h.end {
-		return h.days[day] && minute >= h.start && minute < h.end
+func (h Hours) String() string { return h.text }
+
+// Began reports whether the hours contain a time, and returns noon of the day on which that stretch began.
+// It goes by the wall clock, so that a change of the clocks moves no boundary.
+func (h Hours) Began(t time.Time) (day time.Time, contain bool) {
+	minute, date := 60*t.Hour()+t.Minute(), t.Day()
+	contain = minute >= h.start && (minute < h.end || h.end < h.start)
+	if h.end < h.start && minute < h.end {
+		contain, date = true, date-1
 	}
-	return h.days[day] && minute >= h.start || h.days[(day+6)%7] && minute < h.end
+	day = time.Date(t.Year(), t.Month(), date, 12, 0, 0, 0, t.Location())
+	return day, contain && h.days[day.Weekday()]
+}
+
+func (check *checker) hours(key string, all []Hours) {
+	for _, h := range all {
+		check.require(h.days != [7]bool{}, key, `%q is not hours such as "mon-fri 08:00-18:00"`, h.text)
+	}
 }

@@ -28,6 +28,7 @@ type commandLine struct {
 	Backup   backupCommand   `cmd:"" help:"Save everybody to a file, under a passphrase."`
 	Restore  restoreCommand  `cmd:"" help:"Add the people of a backup, from this machine or another."`
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
+	Door     doorCommand     `cmd:"" help:"Open, hold, lock down or release a door, or see what governs it."`
 	Fleet    fleetCommand    `cmd:"" help:"Take this door out of its fleet."`
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
 	Doctor   doctorCommand   `cmd:"" help:"Check the daemon, its files and the cameras, and say how to mend what is wrong."`

@@ -18,6 +18,10 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 	if err != nil {
 		return err
 	}
+	doors, err := client.DoorStates(ctx)
+	if err != nil {
+		return err
+	}
 	return out.print(s, func(w io.Writer) {
 		fmt.Fprintf(w, "version\t%s\n", s.Version)
 		fmt.Fprintf(w, "method\t%s, false accepts at most %g an attempt\n", s.Method, s.FalseAcceptRate)
@@ -37,6 +41,9 @@ func (*statusCommand) Run(ctx context.Context, client *api.Client, out *console)
 				state = "open"
 			}
 			fmt.Fprintf(w, "camera\t%s (%s): %s\n", c.Name, describeSource(c), cmp.Or(c.Fault, state))
+		}
+		for _, d := range doors {
+			fmt.Fprintf(w, "door\t%s: %s\n", d.Name, describeDoor(d))
 		}
 		if s.Fleet != nil {
 			fmt.Fprintf(w, "fleet\t%s\n", describeFleet(s.Fleet))

@@ -23,7 +23,7 @@ func describeEvent(e api.Event) string {
 	line := string(e.Kind)
 	if e.Verdict != nil {
 		line = describeVerdict(*e.Verdict)
-	} else if subject := strings.TrimSpace(e.Person + " " + e.Text); subject != "" {
+	} else if subject := strings.TrimSpace(e.Person + " " + e.Text + string(e.Mode) + string(e.Alarm)); subject != "" {
 		line += " " + subject
 	}
 	if e.DryRun {

@@ -24,11 +24,16 @@ func (r *Report) Sandbox(c config.Config) {
 		}
 	}
 	for _, door := range c.Doors {
-		if door.GPIO == nil {
+		var pin *config.Pin // one is enough, since the drop-in grants every chip
+		if door.GPIO != nil {
+			pin = &door.GPIO.Pin
+		} else if door.Contact != nil {
+			pin = &door.Contact.Pin
+		} else {
 			continue
 		}
-		if chip, err := os.OpenFile(door.GPIO.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
-			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, door.GPIO.Device()), dropIn("gpio.conf"))
+		if chip, err := os.OpenFile(pin.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
+			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, pin.Device()), dropIn("gpio.conf"))
 		} else if err == nil {
 			_ = chip.Close()
 		}

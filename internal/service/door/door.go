@@ -20,9 +20,11 @@ type door struct {
 	ctx   context.Context // ends with these settings
 
 	doorstep *doorstep.Doorstep
-	relay    *relay // nil if there is none
 	outputs  []namedOutput
-	work     sync.WaitGroup // the relay, and the openings under way
+
+	mu      sync.Mutex // keeps a command from adding work once the door has stopped
+	stopped bool
+	work    sync.WaitGroup // the openings under way
 }
 
 // newDoor takes a nil broker if there is none.
@@ -30,8 +32,7 @@ func newDoor(ctx context.Context, doors *Doors, settings config.Door, visits *do
 	d := &door{Door: settings, doors: doors, ctx: ctx}
 	d.doorstep = &doorstep.Doorstep{Settings: settings, Door: d, Cameras: doors.Cameras, Verifier: doors.Verifier, Visits: visits}
 	if settings.GPIO != nil {
-		d.relay = newRelay(settings.GPIO, func(err error) { d.SetFault("relay", err) })
-		d.outputs = append(d.outputs, namedOutput{"relay", d.relay})
+		d.outputs = append(d.outputs, namedOutput{"relay", relay{doors.panel()}})
 	}
 	if settings.Webhook != nil {
 		d.outputs = append(d.outputs, namedOutput{"webhook", webhook{settings.Webhook, func(err error) { d.SetFault("webhook", err) }}})
@@ -55,23 +56,30 @@ func (d *door) Publish(event api.Event) {
 }
 
 func (d *door) run(camera config.Camera) {
-	if d.relay != nil {
-		d.work.Go(func() { d.relay.run(d.ctx) })
-	}
 	d.doorstep.Run(d.ctx, camera)
+	d.mu.Lock()
+	d.stopped = true
+	d.mu.Unlock()
 	d.work.Wait()
-	for _, o := range d.outputs {
-		d.SetFault(o.name, nil)
-	}
+	d.SetFault("webhook", nil)
+	d.SetFault("mqtt", nil)
 }
 
 // Objection goes by the config as it is now, which may be newer than the door.
 func (d *door) Objection(person *enroll.Entry) api.Reason {
-	now := d.doors.Settings.Config()
-	if settings := now.Door(d.Name); settings == nil || person != nil && !Allows(settings, person.Name, person.Groups, time.Now()) {
-		return api.NotAllowed
-	}
-	return ""
+	reason := api.NotAllowed
+	d.doors.panel().at(d.Name, func(m *machine) {
+		if m.lockedDown() {
+			reason = api.Lockdown
+		} else if person == nil || judge(&m.settings, m.holidays, person.Name, person.Groups, time.Now()).allowed {
+			reason = ""
+		}
+	})
+	return reason
 }
 
-func (d *door) StandsUnlocked() bool { return false }
+// StandsUnlocked is false during a pulse, which ends too soon to let the next person go unjudged.
+func (d *door) StandsUnlocked() (unlocked bool) {
+	d.doors.panel().at(d.Name, func(m *machine) { unlocked = m.standsUnlocked() })
+	return unlocked
+}

@@ -1,5 +1,5 @@
-// Package door watches the doors of the config, checks their rules, and tells
-// their outputs: a relay, a webhook and MQTT.
+// Package door watches the doors of the config, checks their rules, obeys commands and
+// inputs, and tells their outputs: a relay, a webhook and MQTT.
 package door
 
 import (
@@ -26,10 +26,23 @@ type Doors struct {
 	Recogniser capture.Recogniser
 
 	running sync.Map // of *door, by name
+
+	request   requestLine // nil for the kernel's lines
+	makePanel sync.Once
+	thePanel  *panel
+}
+
+// panel is made on first use, since a command may come before Run.
+func (ds *Doors) panel() *panel {
+	ds.makePanel.Do(func() { ds.thePanel = newPanel(ds.Settings, ds.Events, ds.request) })
+	return ds.thePanel
 }
 
 // Run keeps each door of the config at work until the context ends.
 func (ds *Doors) Run(ctx context.Context) {
+	var control sync.WaitGroup
+	defer control.Wait()
+	control.Go(func() { ds.panel().run(ctx) })
 	// A reload must not let in again whoever is still standing there.
 	known := map[string]*doorstep.Visits{}
 	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
@@ -55,13 +68,15 @@ func (ds *Doors) Run(ctx context.Context) {
 	})
 }
 
+func errNoDoor(name string) error { return api.Invalid(fmt.Errorf("there is no door called %q", name)) }
+
 // Badge checks the person whom a badge reader or a keypad has named, and opens the door for them.
 func (ds *Doors) Badge(ctx context.Context, call daemon.Call, request api.AttemptRequest) (api.Verdict, error) {
 	if len(call.Uploads) > 0 || request.Camera != "" || request.Liveness != "" || request.SkipLiveness {
 		return api.Verdict{}, api.Invalid(errors.New("a door has its own camera and liveness, and takes no files"))
 	}
 	if c := ds.Settings.Config(); c.Door(request.Door) == nil {
-		return api.Verdict{}, api.Invalid(fmt.Errorf("there is no door called %q", request.Door))
+		return api.Verdict{}, errNoDoor(request.Door)
 	}
 	d, running := ds.running.Load(request.Door)
 	if !running {

@@ -1,6 +1,7 @@
 package door
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -38,18 +39,16 @@ var errExpired = errors.New("no answer before the grant expired")
 func (d *door) Open(person, by string, done func(api.Event)) {
 	now := time.Now()
 	grant := api.Event{Kind: api.Opened, Time: now, Door: d.Name, Person: person, By: by, ID: rand.Text(), Expires: now.Add(grantLife)}
-	if len(d.outputs) == 0 { // it opens by the programs that follow the events
-		d.Publish(grant)
-		d.work.Go(func() { done(grant) })
+	permit := d.doors.panel().permit(d.Name)
+	if len(d.outputs) == 0 || permit.Err() != nil { // without outputs, it opens by the programs that follow the events
+		d.work.Go(func() { done(d.conclude(permit, grant)) })
 		return
 	}
 	answers := make(chan api.Delivery, len(d.outputs)) // has room for all, and is never closed
 	for _, o := range d.outputs {
 		d.work.Go(func() {
-			ctx, cancel := context.WithDeadlineCause(d.ctx, grant.Expires, errExpired)
-			defer cancel()
 			answer := api.Delivery{Output: o.name, Delivered: true}
-			if err := o.deliver(ctx, grant); err != nil {
+			if err := d.send(permit, o, grant); err != nil {
 				answer.Delivered, answer.Fault = false, err.Error()
 			}
 			answers <- answer
@@ -57,14 +56,25 @@ func (d *door) Open(person, by string, done func(api.Event)) {
 	}
 	d.work.Go(func() {
 		deliveries, late := d.collect(answers)
-		event := outcome(grant, deliveries)
-		d.Publish(event)
-		done(event)
+		event := grant
+		event.Outputs = deliveries
+		done(d.conclude(permit, event))
 		for range late {
 			answer := <-answers
 			slog.Info("Late answer", "door", d.Name, "id", grant.ID, "outputs", events.Outputs(answer))
 		}
 	})
+}
+
+// send derives its context from the permit, so that it has ended by the time a lockdown is in force.
+func (d *door) send(permit context.Context, o output, grant api.Event) error {
+	ctx, cancel := context.WithDeadlineCause(permit, grant.Expires, errExpired)
+	defer cancel()
+	defer context.AfterFunc(d.ctx, cancel)()
+	if err := cmp.Or(context.Cause(ctx), d.ctx.Err()); err != nil {
+		return err
+	}
+	return o.deliver(ctx, grant)
 }
 
 // collect returns a delivery for each output, and how many of them have yet to answer.
@@ -88,10 +98,28 @@ func (d *door) collect(answers <-chan api.Delivery) (deliveries []api.Delivery, 
 	return deliveries, 0
 }
 
-// outcome is the grant's event: an opening, or a fault if it reached no output.
-func outcome(grant api.Event, deliveries []api.Delivery) api.Event {
-	grant.Outputs = deliveries
-	if !slices.ContainsFunc(deliveries, func(d api.Delivery) bool { return d.Delivered }) {
+// conclude publishes a grant's event. Programs act on that, so no lockdown may come between the look at the permit and the event.
+func (d *door) conclude(permit context.Context, grant api.Event) (event api.Event) {
+	p := d.doors.panel()
+	p.change("", func() {
+		event = outcome(grant, context.Cause(permit))
+		d.Publish(event)
+		if m := p.machine(d.Name); m != nil && event.Kind == api.Opened {
+			m.lastPerson, m.lastOpening = cmp.Or(event.Person, m.lastPerson), event.Time
+		}
+	})
+	return event
+}
+
+// outcome is the grant's event: an opening, or a fault if it was withdrawn before it reached an output, or reached none.
+func outcome(grant api.Event, withdrawn error) api.Event {
+	delivered := slices.ContainsFunc(grant.Outputs, func(d api.Delivery) bool { return d.Delivered })
+	switch {
+	case withdrawn != nil && delivered:
+		grant.Expires = grant.Time // it is only a record now
+	case withdrawn != nil:
+		grant.Kind, grant.Text, grant.Expires = api.Faulted, "was granted, but "+withdrawn.Error(), time.Time{}
+	case !delivered && len(grant.Outputs) > 0:
 		grant.Kind, grant.Text, grant.Expires = api.Faulted, "was granted, but no output confirmed it", time.Time{}
 	}
 	return grant

@@ -46,7 +46,7 @@ func TestRules(t *testing.T) {
 		{"guest", "", "03-31 23:59+02", true}, {"guest", "", "04-01 00:00+02", false},
 	} {
 		now := fixture.Must(time.Parse("2006-01-02 15:04-07", "2030-"+visit.at)).In(berlin)
-		got := []bool{Allows(c.Door("front"), visit.name, []string{visit.group}, now), Allows(c.Door("back"), visit.name, []string{visit.group}, now)}
+		got := []bool{judge(c.Door("front"), nil, visit.name, []string{visit.group}, now).allowed, judge(c.Door("back"), nil, visit.name, []string{visit.group}, now).allowed}
 		fixture.Equal(t, visit.name+" of "+visit.group+" on "+visit.at, got, []bool{visit.want, false})
 	}
 }

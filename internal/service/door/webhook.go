@@ -28,7 +28,9 @@ type webhook struct {
 
 func (hook webhook) deliver(ctx context.Context, grant api.Event) error {
 	err := hook.post(ctx, grant)
-	hook.report(err)
+	if !errors.Is(context.Cause(ctx), errLockdown) { // which is no fault of the hook
+		hook.report(err)
+	}
 	return err
 }
 

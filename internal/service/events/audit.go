@@ -34,6 +34,8 @@ func audit(event api.Event) {
 	add("door", event.Door)
 	add("camera", event.Camera)
 	add("id", event.ID)
+	add("mode", string(event.Mode))
+	add("alarm", string(event.Alarm))
 	add("text", event.Text)
 	add("outputs", Outputs(event.Outputs...))
 	switch event.Kind {

@@ -22,6 +22,13 @@ func (b *Bus) SetFault(subject string, fault error) {
 	}
 }
 
+// Fault returns a subject's, or "".
+func (b *Bus) Fault(subject string) string {
+	text, _ := b.faults.Load(subject)
+	fault, _ := text.(string)
+	return fault
+}
+
 // Faults lists those that are set.
 func (b *Bus) Faults() (faults []string) {
 	for _, text := range b.faults.Range {

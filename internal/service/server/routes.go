@@ -57,6 +57,7 @@ var routes = []struct {
 	{"GET /v1/history", admins, (*exchange).history},
 	{"GET /v1/doors/states", admins, (*exchange).doorStates},
 	{"POST /v1/doors/command", admins, (*exchange).commandDoor},
+	{"POST /v1/doors/check", admins, (*exchange).checkDoor},
 	{"GET /v1/doors", kiosks, (*exchange).doors},
 	{"GET /v1/doors/events", kiosks, (*exchange).doorEvents},
 	{"GET /v1/picture", kiosks, (*exchange).picture},
