@@ -74,6 +74,21 @@ play() {
   eventually grep -qs : "/sys/class/video4linux/${1##*/}/format"
 }
 
+SIM=/sys/kernel/config/gpio-sim
+
+# sim_chip NAME   Makes a GPIO chip of 8 lines, and prints what the kernel calls it.
+sim_chip() {
+  modprobe gpio-sim
+  mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
+  mkdir -p "$SIM/$1/bank0"
+  echo 8 >"$SIM/$1/bank0/num_lines"
+  echo 1 >"$SIM/$1/live"
+  cat "$SIM/$1/bank0/chip_name"
+}
+
+# sim_line NAME NUMBER   Prints the folder with a line's value and pull.
+sim_line() { echo "/sys/devices/platform/$(<"$SIM/$1/dev_name")/$(<"$SIM/$1/bank0/chip_name")/sim_gpio$2"; }
+
 status_has() { [[ $(mien status --json) == *"$1"* ]]; }
 is_idle() { ! status_has '"open":true'; }
 

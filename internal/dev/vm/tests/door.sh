@@ -19,14 +19,8 @@ TOML
 }
 
 step "Setting up"
-modprobe gpio-sim
-mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
-sim=/sys/kernel/config/gpio-sim/door
-mkdir -p $sim/bank0
-echo 8 >$sim/bank0/num_lines
-echo 1 >$sim/live
-chip=$(<$sim/bank0/chip_name)
-line=/sys/devices/platform/$(<$sim/dev_name)/$chip/sim_gpio3/value
+chip=$(sim_chip door)
+line=$(sim_line door 3)/value
 install_package
 owner_picture
 says 'enrolled owner' mien enroll owner --from /tmp/owner.png
