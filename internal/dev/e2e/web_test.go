@@ -112,6 +112,7 @@ func TestEachCredentialDoesOnlyItsOwn(t *testing.T) {
 	}{
 		{"GET /v1/doors", 200, 200, 403}, {"GET /v1/picture?camera=front", 200, 200, 403}, {"GET /v1/picture?camera=desk", 503, 403, 403},
 		{"GET /v1/metrics", 200, 403, 200}, {"GET /v1/people", 200, 403, 403}, {"GET /v1/history", 200, 403, 403},
+		{"GET /v1/doors/states", 200, 403, 403}, {"POST /v1/doors/command", 400, 403, 403}, {"POST /v1/doors/check", 400, 403, 403},
 		{"POST /v1/verify", 400, 403, 403}, {"DELETE /v1/people/bob", 404, 403, 403},
 		{"GET /v1/backup", 403, 403, 403}, {"POST /v1/links", 403, 403, 403},
 	} {

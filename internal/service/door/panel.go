@@ -79,6 +79,9 @@ func (p *panel) locked(work func()) {
 // change is locked for work that the machines must then follow. It returns why the lockdowns are not saved.
 func (p *panel) change(by string, work func()) (unsaved error) {
 	p.locked(func() {
+		if by != "" {
+			p.step("") // what was due anyway is not their doing
+		}
 		work()
 		p.step(by)
 		unsaved = p.saveFault
