@@ -25,11 +25,12 @@ func (r *Report) Sandbox(c config.Config) {
 	}
 	for _, door := range c.Doors {
 		var pin *config.Pin // one is enough, since the drop-in grants every chip
-		if door.GPIO != nil {
+		switch {
+		case door.GPIO != nil:
 			pin = &door.GPIO.Pin
-		} else if door.Contact != nil {
+		case door.Contact != nil:
 			pin = &door.Contact.Pin
-		} else {
+		default:
 			continue
 		}
 		if chip, err := os.OpenFile(pin.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {

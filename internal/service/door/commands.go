@@ -21,11 +21,11 @@ func (ds *Doors) Command(ctx context.Context, by string, command api.DoorCommand
 		return nil, err
 	}
 	p := ds.panel()
-	unsaved := p.change(by, func() { err = p.obey(by, command, length) })
+	p.change(by, func() { err = p.obey(by, command, length) })
 	if err == nil && command.Action == api.OpenDoor {
 		err = ds.open(ctx, command.Door, by)
 	} else if command.Action != api.HoldDoor {
-		err = cmp.Or(err, unsaved)
+		err = cmp.Or(err, p.unsaved())
 	}
 	if err != nil {
 		return nil, err
@@ -147,10 +147,11 @@ func (ds *Doors) SetSite(site SiteLockdown) error {
 	if site.On {
 		command.Action = api.LockDownDoor
 	}
-	return p.change(site.By, func() {
+	p.change(site.By, func() {
 		if site.supersedes(p.lockdowns.Site) {
 			p.lockdowns.Site, p.lockdowns.unsaved = site, true
 			p.bus.Publish(api.Event{Kind: api.Commanded, By: site.By, Text: command.String()})
 		}
 	})
+	return p.unsaved()
 }

@@ -14,12 +14,12 @@ import (
 
 func TestOpenPulsesOnceAndIsLoggedWithItsGiver(t *testing.T) {
 	withRig(t, front, func(t *testing.T, r *rig) {
-		r.admit("alice")
+		r.admit("bob")
 		r.pass(time.Minute)
-		r.logged(changes, "mode pulsing alice", "opened", "mode locked")
+		r.logged(changes, "mode pulsing bob", "opened", "mode locked")
 		r.give("open front")
 		s := r.state()
-		fixture.Equal(t, "last person and opening", []any{s.LastPerson, time.Since(s.LastOpening)}, []any{"alice", time.Duration(0)})
+		fixture.Equal(t, "last person and opening", []any{s.LastPerson, time.Since(s.LastOpening)}, []any{"bob", time.Duration(0)})
 		fixture.Equal(t, "stands unlocked", r.door().StandsUnlocked(), false)
 		r.pass(3*time.Second - time.Millisecond)
 		r.is("just before the end", api.DoorPulsing, 1)

@@ -76,18 +76,22 @@ func (p *panel) locked(work func()) {
 	work()
 }
 
-// change is locked for work that the machines must then follow. It returns why the lockdowns are not saved.
-func (p *panel) change(by string, work func()) (unsaved error) {
+// change is locked for work that the machines must then follow.
+func (p *panel) change(by string, work func()) {
 	p.locked(func() {
 		if by != "" {
 			p.step("") // what was due anyway is not their doing
 		}
 		work()
 		p.step(by)
-		unsaved = p.saveFault
 	})
 	parallel.Wake(p.wake) // there may be a new deadline
-	return unsaved
+}
+
+// unsaved returns why a restart would not find the lockdowns as they are.
+func (p *panel) unsaved() (fault error) {
+	p.locked(func() { fault = p.saveFault })
+	return fault
 }
 
 // at does work on a door's machine, if there is one.
