@@ -41,14 +41,14 @@ date = 2030-12-25`)
 	d.mien("door", "hold", "front", "--for", "20m").exits(1, "has no relay")
 	d.mien("door", "lockdown").exits(2, "either the name of a door or all")
 	d.mien("door", "lockdown", "--all").exits(0, "front: LOCKED DOWN by", "back: LOCKED DOWN by")
-	by := decoded[[]api.DoorState](d.mien("door", "list", "--json"))[0].By
+	by := decoded[[]api.DoorState](d.mien("door", "list", "--json").exits(0))[0].By
 	d.awaits("event=command by=" + by + ` text="lockdown of all doors"`)
 
 	d.signal(syscall.SIGKILL).awaitsEnd()
 	d.restart()
 	d.mien("status").exits(0, "front: LOCKED DOWN by "+by)
 	d.mien("door", "open", "front").exits(1, "all doors are locked down")
-	verdict := decoded[api.Verdict](d.mien("verify", "alice", "--door", "front", "--json"))
+	verdict := decoded[api.Verdict](d.mien("verify", "alice", "--door", "front", "--json").exits(1))
 	fixture.Equal(t, "a badge", verdict.Reason, api.Lockdown)
 	d.mien("door", "release", "--all").exits(0, "front: ready", "back: locked", "FAULT door back, relay")
 	fixture.Equal(t, "openings at the lock", posts.Load(), 1)
