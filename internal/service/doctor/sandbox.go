@@ -24,11 +24,17 @@ func (r *Report) Sandbox(c config.Config) {
 		}
 	}
 	for _, door := range c.Doors {
-		if door.GPIO == nil {
+		var pin *config.Pin // one is enough, since the drop-in grants every chip
+		switch {
+		case door.GPIO != nil:
+			pin = &door.GPIO.Pin
+		case door.Contact != nil:
+			pin = &door.Contact.Pin
+		default:
 			continue
 		}
-		if chip, err := os.OpenFile(door.GPIO.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
-			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, door.GPIO.Device()), dropIn("gpio.conf"))
+		if chip, err := os.OpenFile(pin.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
+			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, pin.Device()), dropIn("gpio.conf"))
 		} else if err == nil {
 			_ = chip.Close()
 		}
