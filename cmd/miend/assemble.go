@@ -44,14 +44,15 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	peers := fleet.New(live, bus, d.Gallery)
+	doors := &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser}
+	peers := fleet.New(live, bus, d.Gallery, fleetDoors{doors})
 	d.Revocations = fleet.Gate{Fleet: peers}
 	logins := login.Open(state, d.Gallery)
 	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == "", Fallback: models.Fallback}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
 		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus},
-		Doors:   &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser},
+		Doors:   doors,
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),
 	}}
@@ -62,6 +63,12 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	d.CatchUp(ctx)
 	return p, nil
 }
+
+// fleetDoors joins two packages that do not know each other.
+type fleetDoors struct{ doors *door.Doors }
+
+func (f fleetDoors) Site() fleet.Lockdown           { return fleet.Lockdown(f.doors.Site()) }
+func (f fleetDoors) SetSite(l fleet.Lockdown) error { return f.doors.SetSite(door.SiteLockdown(l)) }
 
 func (p *parts) reportLogins(fault error) { p.Events.SetFault("logins", fault) }
 

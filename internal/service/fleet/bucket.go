@@ -117,11 +117,10 @@ func (b *bucket) askLeader(ctx context.Context, query map[string]any) (value []b
 }
 
 // put replaces one revision. It returns 0 if another door was quicker.
-func (b *bucket) put(ctx context.Context, p person, over uint64) (revision uint64, err error) {
+func (b *bucket) put(ctx context.Context, key string, value any, over uint64) (revision uint64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, transferPatience)
 	defer cancel()
-	key := b.key(p.Name)
-	sealed, err := b.vault.Seal(label(key), p)
+	sealed, err := b.vault.Seal(label(key), value)
 	if err == nil && over == 0 {
 		revision, err = b.values.Create(ctx, key, sealed)
 	} else if err == nil {

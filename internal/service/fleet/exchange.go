@@ -33,7 +33,7 @@ func (r *replica) reconcile(ctx context.Context, b *bucket, remotes []remote) er
 			r.setAgreed(s.Name, s.theirs.revision)
 		}
 	}
-	revisions, err := parallel.Try(news, func(_ int, s *step) (uint64, error) { return b.put(ctx, s.person, s.theirs.revision) })
+	revisions, err := parallel.Try(news, func(_ int, s *step) (uint64, error) { return b.put(ctx, b.key(s.Name), s.person, s.theirs.revision) })
 	for i, revision := range revisions {
 		if r.setAgreed(news[i].Name, revision); revision != 0 {
 			r.setIllegible(b.key(news[i].Name), news[i].Name, false)
@@ -86,7 +86,7 @@ func (r *replica) send(ctx context.Context, b *bucket) error {
 func (r *replica) receive(ctx context.Context, b *bucket, updates []update) error {
 	latest := map[string]remote{}
 	for _, u := range updates {
-		if u.key == idKey {
+		if u.key == idKey || u.key == ordersKey {
 			continue
 		}
 		theirs, forged := b.open(u)

@@ -1,4 +1,4 @@
-// Package fleet shares one gallery among doors, through a NATS JetStream bucket,
+// Package fleet shares one gallery and one lockdown among doors, through a NATS JetStream bucket,
 // and sends their audit events to a stream. Each door decides from its own files.
 package fleet
 
@@ -33,6 +33,7 @@ type Fleet struct {
 	outbox     *outbox
 	journal    *journal
 	membership *membership
+	lockdown   *lockdown
 	opened     atomic.Pointer[ledger]
 	link       atomic.Pointer[link]
 
@@ -49,14 +50,16 @@ type contact struct {
 }
 
 // New returns a fleet that is joined once it Runs, whenever the config has one.
-func New(live *settings.Live, bus *events.Bus, gallery *enroll.Gallery) *Fleet {
+func New(live *settings.Live, bus *events.Bus, gallery *enroll.Gallery, doors Doors) *Fleet {
 	f := &Fleet{live: live, events: bus, gallery: gallery, outbox: newOutbox(live, bus), contact: contact{Format: format}}
 	dir := filepath.Join(live.Config().StateDir, "fleet")
 	f.journal, f.membership = openJournal(dir), openMembership(dir, bus)
+	f.lockdown = openLockdown(dir, doors, live, bus)
 	f.membership.follow(live.Config().Fleet != nil)
 	_ = files.ReadJSON(f.contactFile(), format, &f.contact) // without it, the door denies until it has caught up
 	if f.isMember() {
 		_, _ = f.openLedger() // Run reports the fault
+		f.lockdown.resume()
 	}
 	return f
 }

@@ -73,6 +73,7 @@ func (f *Fleet) Leave(by string) error {
 	if err := f.membership.leave(); err != nil {
 		return err
 	}
+	f.events.SetFault(lockdownFault, nil)
 	f.events.Publish(api.Event{Kind: api.Left, By: by, Text: "the fleet"})
 	return nil
 }

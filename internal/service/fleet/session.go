@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -38,6 +39,9 @@ func (m *member) follow(ctx context.Context, link *link) error {
 	if err := s.check(ctx); err != nil {
 		return err
 	}
+	if err := s.lockdown.exchange(ctx, b); err != nil { // first, since the people may take minutes
+		return err
+	}
 	s.scan()
 	if err := s.reread(ctx, b); err != nil {
 		return err
@@ -69,6 +73,8 @@ func (s *session) loop(ctx context.Context, link *link, updates <-chan update) (
 		case <-s.removals.added:
 			s.scan()
 			due = true
+		case <-s.lockdown.given:
+			err = s.lockdown.exchange(ctx, s.bucket)
 		case <-unsent:
 			err = s.send(ctx, s.bucket)
 			due = s.storeFault == nil // a full disk is tried again at the next check
@@ -94,6 +100,11 @@ func (s *session) take(ctx context.Context, first update, updates <-chan update)
 	batch := []update{first}
 	for len(batch) < batchSize && len(updates) > 0 {
 		batch = append(batch, <-updates)
+	}
+	if slices.ContainsFunc(batch, func(u update) bool { return u.key == ordersKey }) {
+		if err := s.lockdown.exchange(ctx, s.bucket); err != nil {
+			return err
+		}
 	}
 	err := s.receive(ctx, s.bucket, batch)
 	s.Seen, s.unsaved, s.heard = batch[len(batch)-1].revision, true, time.Now()

@@ -1,6 +1,10 @@
 package server
 
-import "mien/api"
+import (
+	"cmp"
+
+	"mien/api"
+)
 
 func (x *exchange) doorStates() (any, error) { return x.Doors.States(), nil }
 
@@ -9,5 +13,10 @@ func (x *exchange) commandDoor() (any, error) {
 	if err := x.read(&command); err != nil {
 		return nil, err
 	}
-	return x.Doors.Command(x.r.Context(), x.caller.String(), command)
+	states, err := x.Doors.Command(x.r.Context(), x.caller.String(), command)
+	if command.All { // also after an error, since a lockdown that is not saved is in force
+		err = cmp.Or(err, x.Fleet.ShareLockdown(x.r.Context()))
+		states = x.Doors.States() // the fleet may know of a newer lockdown
+	}
+	return states, err
 }
