@@ -1,22 +1,11 @@
 import { $, json, lines, pause, persist, signIn, signOut } from "./common.js";
 import { edit, enrol, lastDay } from "./dialogs.js";
+import { loadDoors, showDoorsOffline } from "./doors.js";
+import { row } from "./rows.js";
 
 const SHOWN = 100;
 let people = [];
 let cameras = [];
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children); // as text, whatever a name holds
-  return made;
-}
-
-function row(badge, tone, title, details, action) {
-  return element("li", {},
-    element("span", { className: `badge ${tone}`, ariaHidden: "true" }, badge),
-    element("div", {}, element("strong", {}, title), element("small", {}, details.filter(Boolean).join(" · "))),
-    ...(action ? [element("button", { onclick: action.run, ariaLabel: `${action.label} ${title}` }, action.label)] : []));
-}
 
 const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
 
@@ -60,11 +49,11 @@ async function loadStatus() {
     ...(status.notes ?? []).slice(0, SHOWN).map((note) => row("·", "", "Note", [note])));
 }
 
-function eventRow({ time, event, person, door, camera, by, text, verdict, outputs = [], dry_run: dryRun }) {
+function eventRow({ time, event, person, door, camera, by, text, verdict, mode, alarm, outputs = [], dry_run: dryRun }) {
   const what = verdict?.result ?? event;
-  const [badge, tone] = { granted: ["✓", "good"], opened: ["→", "good"], denied: ["✕", "bad"], fault: ["!", "bad"], locked: ["!", "bad"] }[what] ?? ["·", ""];
+  const [badge, tone] = { granted: ["✓", "good"], opened: ["→", "good"], denied: ["✕", "bad"], fault: ["!", "bad"], locked: ["!", "bad"], alarm: ["!", "bad"] }[what] ?? ["·", ""];
   const title = what[0].toUpperCase() + what.slice(1) + (person ? `: ${person}` : "");
-  const reason = what !== "granted" && verdict?.reason.replaceAll("_", " ");
+  const reason = what !== "granted" && (verdict?.reason ?? mode ?? alarm)?.replaceAll("_", " ");
   const when = new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
   const deliveries = outputs.map(({ output, delivered, fault }) => (delivered ? `${output} delivered` : `${output} failed: ${fault}`));
   return row(badge, tone, title, [when, door || camera, reason, text, ...deliveries, dryRun && "dry run", by && `by ${by}`]);
@@ -87,8 +76,12 @@ function coalesced(load) {
   };
 }
 
-const showOffline = () => ($("summary").textContent = "No answer from the daemon");
-const [refreshPeople, refreshEvents, refreshStatus] = [loadPeople, loadEvents, loadStatus].map(coalesced);
+function showOffline() {
+  $("summary").textContent = "No answer from the daemon";
+  showDoorsOffline();
+}
+
+const [refreshPeople, refreshEvents, refreshStatus, refreshDoors] = [loadPeople, loadEvents, loadStatus, loadDoors].map(coalesced);
 
 async function follow() {
   for await (const { event } of lines("/v1/events")) {
@@ -96,6 +89,7 @@ async function follow() {
     if (["watching", "enrolled", "amended", "removed"].includes(event)) refreshPeople();
     refreshEvents();
     refreshStatus();
+    refreshDoors();
   }
 }
 
@@ -104,5 +98,5 @@ if (await signIn()) {
   $("sign-out").onclick = signOut;
   $("add").onclick = () => enrol(cameras);
   persist(follow, showOffline);
-  persist(() => pause(3000).then(refreshStatus));
+  persist(() => pause(3000).then(refreshStatus).then(refreshDoors)); // the end of a fault is no event
 }
