@@ -64,6 +64,8 @@ type MQTT struct {
 	Account
 	// Topic is what all of this daemon's topics start with.
 	Topic string `toml:"topic"`
+	// Commands lets whoever may publish to the broker open and hold the doors.
+	Commands bool `toml:"commands"`
 	TLS
 }
 

@@ -14,15 +14,20 @@ import (
 // retained is the discovery that Home Assistant would get if it started now, by topic.
 func (b *broker) retained() map[string]string {
 	b.t.Helper()
+	return b.retainedAt("homeassistant/#")
+}
+
+func (b *broker) retainedAt(filter string) map[string]string {
+	b.t.Helper()
 	// The broker answers subscriptions in order, so the mark comes last.
 	b.client("mosquitto_pub", "-r", "-q", "1", "-t", "mark", "-m", "end").exits(0)
-	subscriber := b.client("mosquitto_sub", "-v", "-t", "homeassistant/#", "-t", "mark")
+	subscriber := b.client("mosquitto_sub", "-v", "-t", filter, "-t", "mark")
 	subscriber.awaits("mark end")
 	lines, _, _ := strings.Cut(subscriber.signal(syscall.SIGKILL).String(), "mark end")
 	all := map[string]string{}
 	for line := range strings.Lines(lines) {
 		topic, payload, _ := strings.Cut(line, " ")
-		all[topic] = payload
+		all[topic] = strings.TrimSpace(payload)
 	}
 	return all
 }
@@ -32,7 +37,8 @@ func (b *broker) awaitDiscovery(ids ...string) {
 	b.t.Helper()
 	var want []string
 	for _, id := range ids {
-		want = append(want, "homeassistant/device_automation/"+id+"/denied/config", "homeassistant/device_automation/"+id+"/granted/config", "homeassistant/sensor/"+id+"/config")
+		want = append(want, "homeassistant/device_automation/"+id+"/denied/config", "homeassistant/device_automation/"+id+"/granted/config", "homeassistant/sensor/"+id+"/config",
+			"homeassistant/sensor/"+id+"/person/config", "homeassistant/binary_sensor/"+id+"/problem/config")
 	}
 	slices.Sort(want)
 	fixture.Eventually(b.t, "the broker retains "+strings.Join(want, ", "), func() bool { return slices.Equal(slices.Sorted(maps.Keys(b.retained())), want) })
@@ -84,6 +90,9 @@ func TestDiscoveryOfADoorThatIsGoneIsCleared(t *testing.T) {
 	b.awaitDiscovery("house_neighbour", "house_main")
 	d.configure(strings.Replace(b.config(), "'house'", "'barn'", 1) + doorsCalled("main"))
 	b.awaitDiscovery("house_neighbour", "barn_main")
+	fixture.Eventually(t, "the old states are cleared", func() bool {
+		return slices.Equal(slices.Collect(maps.Keys(b.retainedAt("house/+/state"))), []string{"house/neighbour/state"})
+	})
 	d.configure(b.config())
 	b.awaitDiscovery("house_neighbour")
 }

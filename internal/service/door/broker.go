@@ -22,27 +22,30 @@ import (
 	"mien/internal/support/parallel"
 )
 
-// A broker passes the doors' events on to MQTT while it is connected, and drops them while it is not.
+// A broker passes the doors' events and states on to MQTT while it is connected, and its commands to the doors.
+// It drops events while it is not.
 type broker struct {
 	*config.MQTT
 	topics
+	served        *Doors
 	bus           *events.Bus
 	events        <-chan api.Event
 	announcedFile string
 
-	link    atomic.Pointer[link] // nil while there is no connection
-	echoes  sync.Map             // of chan struct{}, by the payload that is awaited
-	greet   chan struct{}        // holds one, and is never closed
-	tried   chan struct{}        // closed once a connection has worked or failed
-	noteTry func()
+	link     atomic.Pointer[link] // nil while there is no connection
+	echoes   sync.Map             // of chan struct{}, by the payload that is awaited
+	greet    chan struct{}        // holds one, and is never closed
+	requests chan request         // is never closed
+	tried    chan struct{}        // closed once a connection has worked or failed
+	noteTry  func()
 }
 
-func newBroker(ctx context.Context, bus *events.Bus, c config.Config) *broker {
+func newBroker(ctx context.Context, served *Doors, c config.Config) *broker {
 	host, _ := os.Hostname()
 	b := &broker{
-		MQTT: c.MQTT, topics: topics{cmp.Or(c.MQTT.Topic, "mien/"+slug(host)), c.Doors}, bus: bus,
-		events: bus.Subscribe(ctx, passedOn), announcedFile: filepath.Join(c.StateDir, "discovery.json"),
-		greet: make(chan struct{}, 1), tried: make(chan struct{}),
+		MQTT: c.MQTT, topics: topics{cmp.Or(c.MQTT.Topic, "mien/"+slug(host)), c.Doors, c.MQTT.Commands}, served: served, bus: served.Events,
+		events: served.Events.Subscribe(ctx, passedOn), announcedFile: filepath.Join(c.StateDir, "discovery.json"),
+		greet: make(chan struct{}, 1), requests: make(chan request, maxRequests), tried: make(chan struct{}),
 	}
 	b.noteTry = sync.OnceFunc(func() { close(b.tried) })
 	return b
@@ -65,25 +68,48 @@ func (b *broker) fault(err error) {
 	b.noteTry()
 }
 
+// note sets a fault, unless it may be that of the connection or of a stop.
+func (b *broker) note(ctx context.Context, l *link, subject string, err error) {
+	if ctx.Err() == nil && b.link.Load() == l {
+		b.bus.SetFault(subject, err)
+	}
+}
+
 func (b *broker) run(ctx context.Context) {
-	defer b.bus.SetFault("mqtt", nil)
-	defer b.bus.SetFault("mqtt discovery", nil)
+	for _, subject := range []string{"mqtt", "mqtt discovery", "mqtt state", "mqtt commands"} {
+		defer b.bus.SetFault(subject, nil)
+	}
+	var obeying sync.WaitGroup
+	defer obeying.Wait()
+	obeying.Go(func() { b.obey(ctx) })
 	connection, err := b.connect(ctx)
 	for ; err != nil; connection, err = b.connect(ctx) { // a file may yet turn up
 		if b.fault(err); !parallel.Pause(ctx) {
 			return
 		}
 	}
+	// The tick clears a name that has had its time, and tries again what has failed.
+	changed, tick := b.served.Changed(), time.Tick(time.Minute)
+	update := func() {
+		changed = b.served.Changed()
+		if l := b.link.Load(); l != nil && l.greeted {
+			b.note(ctx, l, "mqtt state", b.sendStates(ctx, l))
+		}
+	}
 	for {
 		select {
 		case <-b.greet:
 			if l := b.link.Load(); l != nil {
-				l.subscribe(ctx, b.subscriptions())
-				if err := b.announce(ctx, l); ctx.Err() == nil && b.link.Load() == l {
-					b.bus.SetFault("mqtt discovery", err)
-				}
+				_ = l.subscribe(ctx, b.subscriptions()) // mien works with an account that may only write
+				b.note(ctx, l, "mqtt commands", l.subscribe(ctx, b.commandSubscriptions()))
+				b.note(ctx, l, "mqtt discovery", b.announce(ctx, l))
+				l.greeted = true
 			}
 			b.noteTry()
+		case <-changed:
+			update()
+		case <-tick:
+			update()
 		case event, open := <-b.events:
 			if l := b.link.Load(); !open {
 				b.events = b.bus.Subscribe(ctx, passedOn)
@@ -148,6 +174,8 @@ func (b *broker) receive(received paho.PublishReceived) (bool, error) {
 		parallel.Wake(echo.(chan struct{}))
 	} else if received.Packet.Topic == assistantStatus && payload == "online" {
 		parallel.Wake(b.greet)
+	} else {
+		b.takeCommand(received.Packet)
 	}
 	return true, nil
 }

@@ -39,7 +39,7 @@ func (ds *Doors) Run(ctx context.Context) {
 		defer work.Wait()
 		var b *broker
 		if c.MQTT != nil {
-			b = newBroker(ctx, ds.Events, c)
+			b = newBroker(ctx, ds, c)
 			work.Go(func() { b.run(ctx) })
 			b.awaitFirstTry(ctx)
 		}

@@ -3,6 +3,7 @@ package door
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,10 +19,14 @@ type link struct {
 	client *autopaho.ConnectionManager
 	since  time.Time
 	maxQoS byte
+
+	// Only the broker's run uses these.
+	greeted bool              // no state goes out before its topic is listed for clearing
+	states  map[string]string // the payload that the broker has taken, by topic
 }
 
 func newLink(client *autopaho.ConnectionManager, welcome *paho.Connack) *link {
-	l := &link{client: client, since: time.Now(), maxQoS: 1}
+	l := &link{client: client, since: time.Now(), maxQoS: 1, states: map[string]string{}}
 	if p := welcome.Properties; p != nil && p.MaximumQoS != nil {
 		l.maxQoS = *p.MaximumQoS
 	}
@@ -41,6 +46,11 @@ func (r refusal) Error() string {
 	return fmt.Sprintf("the broker refuses %s, with reason code %#x", r.topic, r.code)
 }
 
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[refusal](err)
+	return refused
+}
+
 // publish can learn of a refusal only with QoS 1.
 func (l *link) publish(ctx context.Context, message *paho.Publish) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, brokerPatience, fmt.Errorf("no answer from the broker within %v", brokerPatience))
@@ -56,13 +66,12 @@ func (l *link) publish(ctx context.Context, message *paho.Publish) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// subscribe ignores a refusal, since mien works with an account that may only write.
-func (l *link) subscribe(ctx context.Context, topics []string) {
+func (l *link) subscribe(ctx context.Context, subscriptions []paho.SubscribeOptions) error {
+	if len(subscriptions) == 0 {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
 	defer cancel()
-	var request paho.Subscribe
-	for _, topic := range topics {
-		request.Subscriptions = append(request.Subscriptions, paho.SubscribeOptions{Topic: topic})
-	}
-	_, _ = l.client.Subscribe(ctx, &request)
+	_, err := l.client.Subscribe(ctx, &paho.Subscribe{Subscriptions: subscriptions})
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/eclipse/paho.golang/paho"
@@ -17,6 +18,12 @@ import (
 type topics struct {
 	prefix string
 	doors  []config.Door
+	// commands is whether the config allows any.
+	commands bool
+}
+
+func (t topics) has(door string) bool {
+	return slices.ContainsFunc(t.doors, func(d config.Door) bool { return d.Name == door })
 }
 
 var special = regexp.MustCompile(`[^a-zA-Z0-9-]`)
@@ -66,10 +73,10 @@ func expiring(topic string, payload object, expires time.Time) *paho.Publish {
 }
 
 // subscriptions bring Home Assistant's restarts, and the echoes of grants.
-func (t topics) subscriptions() []string {
-	all := []string{assistantStatus}
+func (t topics) subscriptions() []paho.SubscribeOptions {
+	all := []paho.SubscribeOptions{{Topic: assistantStatus}}
 	for _, door := range t.doors {
-		all = append(all, t.of(door.Name, "event"))
+		all = append(all, paho.SubscribeOptions{Topic: t.of(door.Name, "event")})
 	}
 	return all
 }
