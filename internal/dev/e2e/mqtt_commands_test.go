@@ -28,7 +28,7 @@ func (d *daemon) doorStates() []api.DoorState {
 	return decoded[[]api.DoorState](d.curl("doors/states").exits(0))
 }
 
-func (b *broker) command(payload string, flags ...string) {
+func (b *broker) tellFront(payload string, flags ...string) {
 	b.t.Helper()
 	b.client("mosquitto_pub", append(flags, "-q", "1", "-t", "house/front/command", "-m", payload)...).exits(0)
 }
@@ -72,8 +72,8 @@ func TestHomeAssistantIsOfferedControlsOnlyIfTheyWork(t *testing.T) {
 	d.configure(b.config() + doors)
 	awaitControls("homeassistant/binary_sensor/house_front/lock/config")
 	b.awaitRetained("house/availability", "online")
-	b.command("OPEN")
-	b.command("junk")
+	b.tellFront("OPEN")
+	b.tellFront("junk")
 	// The broker keeps the order, so mien has had both by the time that it answers this.
 	subscriber := b.subscribe()
 	b.client("mosquitto_pub", "-t", "homeassistant/status", "-m", "online").exits(0)
@@ -84,14 +84,14 @@ func TestHomeAssistantIsOfferedControlsOnlyIfTheyWork(t *testing.T) {
 func TestOnlyAFreshCommandOverMQTTIsObeyed(t *testing.T) {
 	t.Parallel()
 	b := startBroker(t)
-	b.command("OPEN", "-r")
+	b.tellFront("OPEN", "-r")
 	subscriber := b.subscribe()
 	d := startDaemon(t, b.config()+allowCommands+wallDoor(t, "front"))
 	subscriber.awaits("house/availability online")
-	b.command("OPEN", "-r")
+	b.tellFront("OPEN", "-r")
 	d.awaits("it is retained")
 	for _, junk := range []string{"", "open", "OPEN\nlevel=INFO msg=Opened", "\xff\xfe", strings.Repeat("x", 100_000)} {
-		b.command(junk)
+		b.tellFront(junk)
 	}
 	d.awaitsTimes("it is none of", 5)
 	d.saysNot("\nlevel=INFO msg=Opened", strings.Repeat("x", 25))
@@ -99,10 +99,10 @@ func TestOnlyAFreshCommandOverMQTTIsObeyed(t *testing.T) {
 
 	d.stop()
 	subscriber.awaits("house/availability offline")
-	b.command("OPEN")
+	b.tellFront("OPEN")
 	d.restart()
 	subscriber.awaitsTimes("house/availability online", 2)
-	b.command("OPEN")
+	b.tellFront("OPEN")
 	d.awaits("mqtt delivered")
 	subscriber.awaits(grantedEvent)
 	fixture.Equal(t, "commands", d.commandsOverMQTT(), []string{"open"})
@@ -116,11 +116,11 @@ func TestACommandThatLayInAFrozenDaemonsSocketIsNotObeyed(t *testing.T) {
 	d := startDaemon(t, b.config()+allowCommands+wallDoor(t, "front"))
 	subscriber.awaits("house/availability online")
 	fixture.Check(d.command.Process.Signal(syscall.SIGSTOP))
-	b.command("OPEN")
+	b.tellFront("OPEN")
 	subscriber.awaits("house/availability offline")
 	fixture.Check(d.command.Process.Signal(syscall.SIGCONT))
 	subscriber.awaitsTimes("house/availability online", 2)
-	b.command("LOCK")
+	b.tellFront("LOCK")
 	fixture.Eventually(t, "the next command is logged", func() bool { return len(d.commandsOverMQTT()) > 0 })
 	fixture.Equal(t, "an opening is among the commands", slices.Contains(d.commandsOverMQTT(), "open"), false)
 }
@@ -134,7 +134,7 @@ func TestNoCommandOverMQTTGetsPastALockdown(t *testing.T) {
 	d.mien("door", "lockdown", "front").exits(0)
 	b.awaitRetained("house/front/state", `"mode":"lockdown"`)
 	for _, payload := range []string{"LOCK", "UNLOCK", "OPEN"} {
-		b.command(payload)
+		b.tellFront(payload)
 	}
 	fixture.Eventually(t, "all three are logged", func() bool { return len(d.commandsOverMQTT()) == 3 })
 	fixture.Equal(t, "the mode", d.doorStates()[0].Mode, api.DoorLockdown)
