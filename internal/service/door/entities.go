@@ -33,7 +33,7 @@ func (t topics) entities(door config.Door) map[string][]byte {
 		})
 	}
 	entity("sensor", "", "Prompt", object{"state_topic": t.of(door.Name, "prompt"), "value_template": "{{ value_json.text }}"})
-	entity("sensor", "/person", "Last person", object{"state_topic": t.of(door.Name, "person"), "value_template": "{{ value_json.person if value else 'None' }}"})
+	entity("sensor", "/person", "Last person", object{"state_topic": t.of(door.Name, "person"), "value_template": "{{ value_json.person if value else '' }}"})
 	entity("binary_sensor", "/problem", "Problem", object{
 		"device_class": "problem", "state_topic": state, "value_template": "{{ 'ON' if value_json.problems else 'OFF' }}", "json_attributes_topic": state,
 	})

@@ -73,7 +73,7 @@ func (r request) ignore(why string) {
 	slog.Warn("Ignored a command", "by", byMQTT, "door", r.door, "payload", fmt.Sprintf("%.24s", r.payload), "why", why)
 }
 
-// obey carries out the commands in their order, until the context ends. The doors log them, and their refusals.
+// obey carries out the commands in their order, until the context ends. The doors log them.
 func (b *broker) obey(ctx context.Context) {
 	for {
 		select {
@@ -84,13 +84,20 @@ func (b *broker) obey(ctx context.Context) {
 			case !b.isFresh(ctx, r):
 				r.ignore("it may be old")
 			case r.payload == openPayload:
-				_, _ = b.served.Command(ctx, byMQTT, api.DoorCommand{Action: api.OpenDoor, Door: r.door})
+				b.give(ctx, api.DoorCommand{Action: api.OpenDoor, Door: r.door})
 			default:
-				_, _ = b.served.Command(ctx, byMQTT, api.DoorCommand{Action: api.HoldDoor, Door: r.door, For: unlockFor.String()})
+				b.give(ctx, api.DoorCommand{Action: api.HoldDoor, Door: r.door, For: unlockFor.String()})
 			}
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// give logs a failure, since MQTT has nobody to answer to.
+func (b *broker) give(ctx context.Context, command api.DoorCommand) {
+	if _, err := b.served.Command(ctx, byMQTT, command); err != nil {
+		slog.Warn("A command failed", "by", byMQTT, "door", command.Door, "why", err)
 	}
 }
 
