@@ -82,8 +82,8 @@ func (c *Client) Restore(ctx context.Context, lines io.Reader, removed ...string
 }
 
 // NewLink returns a credential for the web page.
-func (c *Client) NewLink(ctx context.Context, role Role) (Link, error) {
-	return post[Link](ctx, c, "links", LinkRequest{role}, nil)
+func (c *Client) NewLink(ctx context.Context, request LinkRequest) (Link, error) {
+	return post[Link](ctx, c, "links", request, nil)
 }
 
 // RevokeLinks ends all credentials of the web page.

@@ -253,6 +253,23 @@ paths:
             application/x-ndjson:
               schema: {$ref: "#/components/schemas/Event"}
         default: {$ref: "#/components/responses/Error"}
+  /v1/doors/screen:
+    get:
+      operationId: screen
+      summary: Follow what a door's screen must show
+      x-access: kiosks
+      parameters:
+        - name: door
+          in: query
+          description: Defaults to the door that the kiosk is bound to, and else to the first. A bound kiosk gets status 403 for any other.
+          schema: {type: string}
+      responses:
+        "200":
+          description: A line at once, one at each change, and one each second as a heartbeat. Each replaces the one before.
+          content:
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Screen"}
+        default: {$ref: "#/components/responses/Error"}
   /v1/picture:
     get:
       operationId: picture
@@ -262,7 +279,7 @@ paths:
         - {name: camera, in: query, required: true, schema: {type: string}}
       responses:
         "200":
-          description: A kiosk gets only the doors' cameras.
+          description: A kiosk gets only the cameras of its doors.
           content:
             image/jpeg: {}
         default: {$ref: "#/components/responses/Error"}
@@ -442,12 +459,34 @@ components:
         text: {type: string, description: What the person at the camera should do.}
         progress: {type: number, minimum: 0, maximum: 1, description: Of an enrolment or a challenge.}
         action: {$ref: "#/components/schemas/Action"}
+        step: &step {type: integer, minimum: 1, description: Which turn of a challenge is asked for.}
+        steps: &steps {type: integer, description: How many turns the challenge has.}
+        again: &again {type: boolean, description: The head must first come back from the same turn.}
+    Screen:
+      type: object
+      description: All that the screen at a door shows at one moment.
+      required: [door, camera, message]
+      properties:
+        door: {type: string}
+        camera: {type: string, description: Whose picture to show. Empty with no_door.}
+        message: {$ref: "#/components/schemas/Message"}
+        step: *step
+        steps: *steps
+        again: *again
+        person: {type: string, description: Only with welcome.}
+        opening: {type: string, description: Only with welcome. The id of an opening that was delivered.}
+    Message:
+      type: string
+      description: Names a text of the screen. Each Action is one too.
+      enum: [idle, badge, unlocked, lockdown, wait, no_camera, blind, out_of_order, no_door, more_light, come_closer, move_to_middle, uncover,
+        welcome, admitted, not_opened, not_recognised, try_again, not_confirmed, not_allowed, expired, locked_out,
+        say_hello, turn_left, turn_right, look_up, look_down, look_ahead]
     Result:
       type: string
       enum: [granted, denied, unavailable]
     Reason:
       type: string
-      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, stale, too_dark, no_camera, busy, no_daemon]
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, lockdown, stale, too_dark, no_camera, busy, no_daemon]
     Verdict:
       type: object
       required: [result, reason, person, frames, elapsed_ms]
@@ -575,6 +614,7 @@ components:
       required: [role]
       properties:
         role: {$ref: "#/components/schemas/Role"}
+        door: {type: string, description: "Binds a kiosk to the door of that name. It gets no other's screen, picture, list entry or events."}
     Link:
       type: object
       required: [url]

@@ -15,6 +15,8 @@ const (
 // A LinkRequest asks for a credential.
 type LinkRequest struct {
 	Role Role `json:"role"`
+	// Door binds a Kiosk to the door of that name.
+	Door string `json:"door,omitempty"`
 }
 
 // A Link signs one browser in. For the role Monitor, it is the metrics and their bearer token.

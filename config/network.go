@@ -72,6 +72,8 @@ type Web struct {
 	Listen string `toml:"listen"`
 	// URL is how browsers reach it, if that is not plain from Listen.
 	URL string `toml:"url"`
+	// KioskTexts is a file that replaces the kiosk's English.
+	KioskTexts string `toml:"kiosk_texts"`
 	TLS
 }
 
@@ -117,6 +119,7 @@ func (check *checker) web(w *Web) {
 	check.require(err != nil || address.IsLoopback() || host == "localhost" || w.Cert != "", "web.listen", "off loopback, the page needs tls_cert and tls_key")
 	check.require(w.CA == "", "web.tls_ca", "the page does not check its clients' certificates")
 	check.tls("web.", w.TLS)
+	check.optionalFile("web.kiosk_texts", w.KioskTexts)
 	if w.URL != "" {
 		check.server("web.url", w.URL, "https")
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,13 +12,25 @@ import (
 )
 
 type webCommand struct {
-	Kiosk   bool `xor:"role" help:"A link for a screen at a door, which can only show."`
-	Metrics bool `xor:"role" help:"A bearer token for Prometheus."`
-	Revoke  bool `xor:"role" help:"Sign every browser out, and end every link and token."`
+	Kiosk   bool    `xor:"role" help:"A link for a screen at a door, which can only show."`
+	Door    *string `placeholder:"NAME" help:"With --kiosk: the only door that the screen may show."`
+	Metrics bool    `xor:"role" help:"A bearer token for Prometheus."`
+	Revoke  bool    `xor:"role" help:"Sign every browser out, and end every link and token."`
+}
+
+// Validate keeps an empty name, as from an unset variable, from giving a link to every door.
+func (c *webCommand) Validate() error {
+	if c.Door != nil && (!c.Kiosk || *c.Door == "") {
+		return errors.New("--door takes the name of a door, and goes with --kiosk")
+	}
+	return nil
 }
 
 func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	role := api.Admin
+	request := api.LinkRequest{Role: api.Admin}
+	if c.Door != nil {
+		request.Door = *c.Door
+	}
 	switch {
 	case c.Revoke:
 		if err := client.RevokeLinks(ctx); err != nil {
@@ -25,11 +38,11 @@ func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) 
 		}
 		return out.print(struct{}{}, func(w io.Writer) { fmt.Fprintln(w, "everybody is signed out") })
 	case c.Kiosk:
-		role = api.Kiosk
+		request.Role = api.Kiosk
 	case c.Metrics:
-		role = api.Monitor
+		request.Role = api.Monitor
 	}
-	link, err := client.NewLink(ctx, role)
+	link, err := client.NewLink(ctx, request)
 	if err != nil {
 		return err
 	}

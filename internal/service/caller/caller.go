@@ -27,7 +27,12 @@ type Caller struct {
 	Root, Admin bool
 	// Role is set for a credential of the web page, which has no process.
 	Role api.Role
+	// Door is set for a kiosk that is bound to one.
+	Door string
 }
+
+// Sees reports whether a door is among those that the caller may be shown.
+func (c Caller) Sees(door string) bool { return c.Door == "" || c.Door == door }
 
 // String names the caller for the log.
 func (c Caller) String() string {

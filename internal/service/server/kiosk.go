@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"mien/api"
 	"mien/config"
@@ -10,14 +12,39 @@ import (
 func (x *exchange) doors() (any, error) {
 	doors := []api.Door{}
 	for _, door := range x.Settings.Config().Doors {
-		doors = append(doors, api.Door{Name: door.Name, Camera: door.Camera})
+		if x.caller.Sees(door.Name) {
+			doors = append(doors, api.Door{Name: door.Name, Camera: door.Camera})
+		}
 	}
 	return doors, nil
 }
 
+// screen sends what a door's screen must show: at once, at each change, and as a heartbeat.
+func (x *exchange) screen() (any, error) {
+	const lookEvery, heartbeat = 25 * time.Millisecond, time.Second
+	door := cmp.Or(x.r.URL.Query().Get("door"), x.caller.Door)
+	if !x.caller.Sees(door) {
+		return nil, api.Forbidden("this kiosk is bound to another door")
+	}
+	var sent api.Screen
+	var sentAt time.Time
+	for looks := time.Tick(lookEvery); x.r.Context().Err() == nil; <-looks {
+		if now := x.Doors.Screen(door); now != sent || time.Since(sentAt) >= heartbeat {
+			if err := x.stream(now); err != nil {
+				return nil, err
+			}
+			sent, sentAt = now, time.Now()
+		}
+	}
+	return nil, nil
+}
+
 // doorEvents holds only what a screen in public may show.
 func (x *exchange) doorEvents() (any, error) {
-	return x.follow(func(e api.Event) bool { return e.Door != "" && (e.Kind == api.Prompted || e.Kind == api.Decided) }, func(e api.Event) api.Event {
+	wanted := func(e api.Event) bool {
+		return e.Door != "" && x.caller.Sees(e.Door) && (e.Kind == api.Prompted || e.Kind == api.Decided)
+	}
+	return x.follow(wanted, func(e api.Event) api.Event {
 		shown := api.Event{Time: e.Time, Kind: e.Kind, Door: e.Door, Text: e.Text, Action: e.Action}
 		if e.Verdict != nil {
 			shown.Verdict = new(api.NewVerdict(e.Verdict.Reason, ""))
@@ -31,8 +58,8 @@ func (x *exchange) doorEvents() (any, error) {
 
 func (x *exchange) picture() (any, error) {
 	camera := x.r.URL.Query().Get("camera")
-	if !x.caller.Admin && !slices.ContainsFunc(x.Settings.Config().Doors, func(d config.Door) bool { return d.Camera == camera }) {
-		return nil, api.Forbidden("a kiosk sees only the cameras of doors")
+	if !x.caller.Admin && !slices.ContainsFunc(x.Settings.Config().Doors, func(d config.Door) bool { return d.Camera == camera && x.caller.Sees(d.Name) }) {
+		return nil, api.Forbidden("a kiosk sees only the cameras of its doors")
 	}
 	settings, err := new(x.Settings.Config()).Camera(camera)
 	if err != nil {
@@ -50,7 +77,7 @@ func (x *exchange) invite() (any, error) {
 	if err := x.read(&request); err != nil {
 		return nil, err
 	}
-	return x.Site.Invite(request.Role, x.caller.String())
+	return x.Site.Invite(request, x.caller.String())
 }
 
 func (x *exchange) revoke() (any, error) { return struct{}{}, x.Site.Revoke(x.caller.String()) }

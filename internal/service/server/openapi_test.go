@@ -63,6 +63,7 @@ func TestOpenAPIAndManualHaveTheClosedLists(t *testing.T) {
 	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "Role"} {
 		fixture.Equal(t, name, described().Components.Schemas[name].Enum, constants(name))
 	}
+	fixture.Equal(t, "Message", described().Components.Schemas["Message"].Enum, append(constants("Message"), constants("Action")...))
 	manual := string(fixture.Read(filepath.Join(fixture.Root(), "docs/api.md")))
 	for _, reason := range constants("Reason") {
 		if row := "| `" + reason + "` | `" + string(api.Reason(reason).Result()) + "` |"; !strings.Contains(manual, row) {
@@ -96,7 +97,7 @@ func typeName(t reflect.Type) string {
 
 func TestOpenAPIHasTheFields(t *testing.T) {
 	for _, value := range []any{
-		api.AttemptRequest{}, api.EnrollRequest{}, api.PromptLine{}, api.Prompt{}, api.Verdict{}, api.Scores{},
+		api.Screen{}, api.AttemptRequest{}, api.EnrollRequest{}, api.PromptLine{}, api.Prompt{}, api.Verdict{}, api.Scores{},
 		api.Person{}, api.Status{}, api.CameraStatus{}, api.Event{}, api.Error{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.UpdateRequest{}, api.BackupLine{}, api.RestoreResult{},
 		api.LinkRequest{}, api.Link{}, api.Door{}, api.FleetStatus{}, api.Delivery{},

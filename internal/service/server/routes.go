@@ -57,6 +57,7 @@ var routes = []struct {
 	{"GET /v1/history", admins, (*exchange).history},
 	{"GET /v1/doors", kiosks, (*exchange).doors},
 	{"GET /v1/doors/events", kiosks, (*exchange).doorEvents},
+	{"GET /v1/doors/screen", kiosks, (*exchange).screen},
 	{"GET /v1/picture", kiosks, (*exchange).picture},
 	{"GET /v1/metrics", monitors, (*exchange).metrics},
 	{"POST /v1/links", socketAdmins, (*exchange).invite},
@@ -69,6 +70,8 @@ var parameters = map[string][]string{
 	"/v1/login":   {"account", "service", "liveness"},
 	"/v1/picture": {"camera"},
 	"/v1/restore": {"removed"},
+
+	"/v1/doors/screen": {"door"},
 }
 
 // checkQuery keeps a caller from trusting a filter or an option that does nothing.
@@ -135,6 +138,6 @@ func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) h
 func (s Services) ForTheSite() http.Handler {
 	return s.handler(func(r *http.Request) (caller.Caller, error) {
 		session := web.SessionOf(r)
-		return caller.Caller{Account: session.By + " (web)", Role: session.Role, Admin: session.Role == api.Admin}, nil
+		return caller.Caller{Account: session.By + " (web)", Role: session.Role, Door: session.Door, Admin: session.Role == api.Admin}, nil
 	})
 }

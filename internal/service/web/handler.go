@@ -26,6 +26,7 @@ func (s *Site) handler(calls http.Handler) http.Handler {
 	for _, view := range []string{"admin", "kiosk"} {
 		mux.HandleFunc("GET /"+view, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page/"+view+".html") })
 	}
+	mux.HandleFunc("GET /kiosk/texts", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, s.wording.Load()) })
 	mux.HandleFunc("POST /session", s.signIn)
 	mux.Handle("DELETE /session", s.signedIn(http.HandlerFunc(s.signOut)))
 	mux.Handle("/v1/", s.signedIn(calls))
@@ -59,11 +60,11 @@ func refuse(w http.ResponseWriter, status int, why string) {
 }
 
 func (s *Site) signIn(w http.ResponseWriter, r *http.Request) {
-	if token, err := s.sessions.redeem(bearer(r)); token == "" {
+	if token, session, err := s.sessions.redeem(bearer(r), r.Header.Get("Mien-Nonce")); token == "" {
 		refuse(w, http.StatusUnauthorized, err.Error())
 	} else {
 		s.events.SetFault("web sessions", err)
-		reply(w, http.StatusOK, map[string]string{"token": token})
+		reply(w, http.StatusOK, map[string]string{"token": token, "door": session.Door})
 	}
 }
 

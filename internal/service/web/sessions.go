@@ -19,12 +19,17 @@ const (
 	linkLife  = 10 * time.Minute
 	adminLife = 12 * time.Hour // the other roles are for machines, and last until they are revoked
 
-	sessionsFormat = 1
+	// A mien that knows only format 1 would let a bound kiosk see every door.
+	sessionsFormat = 2
+	// A nonce must be as hard to guess as a token.
+	shortestNonce = 26
 )
 
 // A Session is what a credential stands for.
 type Session struct {
 	Role api.Role `json:"role"`
+	// Door is the name of the only one that a kiosk sees, if it is bound to one.
+	Door string `json:"door,omitempty"`
 	// By is the account that asked for it.
 	By      string    `json:"by"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -46,6 +51,7 @@ type sessions struct {
 type savedSessions struct {
 	Format   int                `json:"format"`
 	Sessions map[string]Session `json:"sessions"`
+	Links    map[string]Session `json:"links,omitempty"`
 }
 
 // openSessions is usable after an error too, with nobody signed in.
@@ -57,43 +63,53 @@ func openSessions(path string) (*sessions, error) {
 		return s, err
 	}
 	maps.Copy(s.valid, saved.Sessions)
+	maps.Copy(s.links, saved.Links)
 	return s, nil
 }
 
 func hash(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(token))) }
 
-func add(to map[string]Session, session Session) (token string) {
+func add(to map[string]Session, token string, session Session) {
 	maps.DeleteFunc(to, func(_ string, s Session) bool { return s.expired() })
-	token = rand.Text()
 	to[hash(token)] = session
-	return token
 }
 
 func (s *sessions) save() error {
-	return files.WriteJSON(s.path, savedSessions{sessionsFormat, s.valid})
+	return files.WriteJSON(s.path, savedSessions{sessionsFormat, s.valid, s.links})
 }
 
-// invite returns a token that is good for one session.
-func (s *sessions) invite(role api.Role, by string) (link string, expires time.Time) {
+// invite returns a token that is good for one session. After an error it is good until a restart.
+func (s *sessions) invite(request api.LinkRequest, by string) (link string, expires time.Time, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	expires = time.Now().Add(linkLife)
-	return add(s.links, Session{role, by, expires}), expires
+	link, expires = rand.Text(), time.Now().Add(linkLife)
+	add(s.links, link, Session{request.Role, request.Door, by, expires})
+	return link, expires, s.save()
 }
 
 var errNoLink = errors.New("this link has been used, or has expired; get another with: mien web")
 
-func (s *sessions) redeem(link string) (token string, err error) {
+// redeem makes the token from the link and the browser's secret nonce. So a browser
+// whose reply was lost gets the same token again, and nobody else gets any.
+func (s *sessions) redeem(link, nonce string) (token string, session Session, err error) {
+	if len(nonce) < shortestNonce {
+		nonce = rand.Text()
+	}
+	token = hash(link + " " + nonce)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if session, redeemed := s.valid[hash(token)]; redeemed && !session.expired() {
+		return token, session, s.save()
+	}
 	session, known := s.links[hash(link)]
 	if delete(s.links, hash(link)); !known || session.expired() {
-		return "", errNoLink
+		return "", Session{}, errNoLink
 	}
 	if session.Expires = (time.Time{}); session.Role == api.Admin {
 		session.Expires = time.Now().Add(adminLife)
 	}
-	return add(s.valid, session), s.save()
+	add(s.valid, token, session)
+	return token, session, s.save()
 }
 
 // find returns a token's session, and the era that it belongs to.

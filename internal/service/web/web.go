@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -33,6 +34,7 @@ type Site struct {
 	events   *events.Bus
 	sessions *sessions
 	address  atomic.Pointer[string] // for links; nil while it is not served
+	wording  atomic.Pointer[wording]
 }
 
 // New returns a site that is served once it Runs and the config asks for it.
@@ -41,11 +43,20 @@ func New(live *settings.Live, bus *events.Bus) *Site {
 	if err != nil {
 		bus.Report(err)
 	}
-	return &Site{settings: live, events: bus, sessions: sessions}
+	s := &Site{settings: live, events: bus, sessions: sessions}
+	s.readTexts()
+	return s
 }
 
 // Run serves the pages, and calls to the given API, until the context ends.
 func (s *Site) Run(ctx context.Context, calls http.Handler) {
+	var work sync.WaitGroup
+	defer work.Wait()
+	work.Go(func() {
+		for ; ctx.Err() == nil; parallel.Pause(ctx) {
+			s.readTexts()
+		}
+	})
 	settings.Follow(ctx, s.settings, func(c config.Config) *config.Web { return c.Web }, func(ctx context.Context, settings *config.Web) {
 		defer s.events.SetFault("web", nil)
 		for settings != nil && ctx.Err() == nil {
@@ -55,6 +66,17 @@ func (s *Site) Run(ctx context.Context, calls http.Handler) {
 			parallel.Pause(ctx)
 		}
 	})
+}
+
+// readTexts puts the site's file in force, or else English.
+func (s *Site) readTexts() {
+	var path string
+	if web := s.settings.Config().Web; web != nil {
+		path = web.KioskTexts
+	}
+	words, err := loadWording(path)
+	s.wording.Store(&words)
+	s.events.SetFault("kiosk texts", err)
 }
 
 func (s *Site) serve(ctx context.Context, settings *config.Web, calls http.Handler) error {
@@ -92,20 +114,25 @@ func address(settings *config.Web, listening net.Addr) string {
 }
 
 // Invite returns a credential for a role. Its secret follows a #, and so is in no request line.
-func (s *Site) Invite(role api.Role, by string) (link api.Link, err error) {
-	address := s.address.Load()
+func (s *Site) Invite(request api.LinkRequest, by string) (link api.Link, err error) {
+	role, c, address := request.Role, s.settings.Config(), s.address.Load()
 	switch {
 	case role != api.Admin && role != api.Kiosk && role != api.Monitor:
 		return link, api.Invalid(fmt.Errorf("there is no role called %q", role))
-	case s.settings.Config().Web == nil:
+	case request.Door != "" && role != api.Kiosk:
+		return link, api.Invalid(errors.New("only a kiosk can be bound to a door"))
+	case request.Door != "" && c.Door(request.Door) == nil:
+		return link, api.Invalid(fmt.Errorf("there is no door called %q", request.Door))
+	case c.Web == nil:
 		return link, api.Invalid(errors.New(`the web page is off: add [web] and listen = "127.0.0.1:8465" to the config`))
 	case address == nil:
 		return link, &api.Error{Message: "the web page is not being served: see mien doctor", Status: http.StatusServiceUnavailable}
 	}
-	s.events.Publish(api.Event{Kind: api.Invited, By: by, Text: string(role)})
-	token, expires := s.sessions.invite(role, by)
+	s.events.Publish(api.Event{Kind: api.Invited, By: by, Door: request.Door, Text: string(role)})
+	token, expires, err := s.sessions.invite(request, by)
+	s.events.SetFault("web sessions", err)
 	if role == api.Monitor {
-		token, err = s.sessions.redeem(token)
+		token, _, err = s.sessions.redeem(token, "")
 		return api.Link{URL: *address + "/v1/metrics", Token: token}, err
 	}
 	return api.Link{URL: *address + "/" + string(role) + "#" + token, Expires: expires}, nil
