@@ -2,27 +2,68 @@
 
 const view = location.pathname.slice(1);
 
+// A daemon that says nothing for this long is taken to be gone.
+export const SILENCE_MS = 3000;
+
 export const $ = (id) => document.getElementById(id);
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const option = (name) => new URLSearchParams(location.search).get(name);
+
+function setOption(name, value) {
+  const address = new URL(location);
+  address.searchParams.set(name, value);
+  history.replaceState(null, "", address);
+}
 
 function showSignedOut(why) {
   $("signed-out-reason").textContent = why;
   document.body.dataset.session = "none";
 }
 
-// signIn trades the link's secret for a token, and takes it out of the address bar.
-export async function signIn() {
+// A browser keeps a token for each view, and one for each door that a kiosk's link was bound to.
+const keyFor = (door) => (door ? `${view} ${door}` : view);
+const heldKey = () => [keyFor(option("door")), view].find((name) => name in localStorage);
+let key;
+
+function soleKey() {
+  const held = Object.keys(localStorage).filter((name) => name.startsWith(`${view} `));
+  return held.length === 1 ? held[0] : undefined;
+}
+
+// redeem trades a link for a token, and returns its key. With the same nonce it can be repeated after a lost reply.
+async function redeem(link) {
+  localStorage.nonce ??= crypto.getRandomValues(new Uint32Array(8)).join("-");
+  const headers = { Authorization: `Bearer ${link}`, "Mien-Nonce": localStorage.nonce };
+  const response = await fetch("/session", { method: "POST", headers, signal: AbortSignal.timeout(5000) });
+  // A kiosk's browser opens the same link at every start, so an old session outlives a used link.
+  if (response.status === 401) return heldKey();
+  if (!response.ok) throw new Error(response.statusText);
+  const { token, door } = await response.json();
+  localStorage[keyFor(door)] = token;
+  if (door && !option("door")) setOption("door", door);
+  return keyFor(door);
+}
+
+// signIn keeps trying until the daemon answers, and only then takes the link's secret out of the address bar.
+export async function signIn(onFailure) {
   addEventListener("hashchange", () => location.reload());
-  const link = location.hash.slice(1);
-  if (link) {
-    history.replaceState(null, "", location.pathname + location.search);
-    const response = await fetch("/session", { method: "POST", headers: { Authorization: `Bearer ${link}` } });
-    const reply = await response.json();
-    // A kiosk's browser opens the same link at every start, so an old session outlives a used link.
-    if (response.ok) localStorage[view] = reply.token;
-    else if (!localStorage[view]) showSignedOut("This link has been used, or has expired.");
-  } else if (!localStorage[view]) showSignedOut("");
-  document.body.dataset.session ??= "valid";
+  // People add options at the very end of a link too.
+  const [, link, added] = location.hash.match(/^#?(\w*)(.*)/);
+  for (const [name, value] of new URLSearchParams(added.replaceAll("?", "&"))) setOption(name, value);
+  if (!link) key = heldKey() ?? (option("door") ? undefined : soleKey());
+  while (link) {
+    try {
+      key = await redeem(link);
+      break;
+    } catch (error) {
+      onFailure?.(error);
+      document.body.dataset.session = "waiting";
+      await pause(1000);
+    }
+  }
+  history.replaceState(null, "", location.pathname + location.search);
+  if (key) document.body.dataset.session = "valid";
+  else showSignedOut(link && "This link has been used, or has expired.");
   return signedIn();
 }
 
@@ -30,22 +71,24 @@ export const signedIn = () => document.body.dataset.session === "valid";
 
 export async function signOut() {
   await call("/session", { method: "DELETE" });
-  delete localStorage[view];
+  delete localStorage[key];
   location.reload();
 }
 
 export async function call(path, { body, headers, ...options } = {}) {
+  const token = localStorage[key];
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     body: body && JSON.stringify(body),
-    headers: { Authorization: `Bearer ${localStorage[view]}`, ...headers },
+    headers: { Authorization: `Bearer ${token}`, ...headers },
     ...options,
   });
-  if (response.status === 401) {
-    delete localStorage[view];
-    showSignedOut("The session has ended.");
+  if (response.status === 401 && token === localStorage[key]) {
+    delete localStorage[key];
+    key = heldKey();
+    if (!key) showSignedOut("The session has ended.");
   }
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw Object.assign(new Error((await response.json()).error), { status: response.status });
   return response;
 }
 
@@ -73,15 +116,16 @@ export async function persist(work, onFailure) {
 }
 
 // mirror draws a camera on a canvas, until the signal aborts or a frame fails to come.
-export async function mirror(canvas, camera, signal, onFrame) {
+export async function mirror(canvas, camera, signal) {
   while (!signal.aborted) {
     const pace = pause(document.hidden ? 1000 : 50);
-    const response = await call(`/v1/picture?camera=${encodeURIComponent(camera)}`, { signal });
+    const inTime = AbortSignal.any([signal, AbortSignal.timeout(SILENCE_MS)]);
+    const response = await call(`/v1/picture?camera=${encodeURIComponent(camera)}`, { signal: inTime });
     const picture = await createImageBitmap(await response.blob());
+    signal.throwIfAborted();
     Object.assign(canvas, { width: picture.width, height: picture.height });
     canvas.getContext("bitmaprenderer").transferFromImageBitmap(picture);
     canvas.dataset.live = "yes";
-    onFrame?.();
     await pace;
   }
 }

@@ -1,73 +1,57 @@
-import { $, json, lines, mirror, persist, signIn } from "./common.js";
+// The kiosk's connections. The daemon decides what is on the screen, and for how long.
 
-const IDLE = "Step up and look at the camera";
-const VERDICT_MS = 3500;
-const refusals = {
-  no_match: ["Not recognised", "Step away, then try again"],
-  not_live: ["Not confirmed", "Step away, then try again"],
-  not_allowed: ["No entry", "You have no access here now"],
-  locked_out: ["Locked", "Too many tries. Come back in a while"],
-  too_dark: ["Too dark", "The camera cannot see you"],
-  stale: ["Out of order", "Please use another way in"],
-  no_camera: ["Out of order", "The camera is not working"],
-};
+import { $, SILENCE_MS, lines, mirror, option, pause, persist, signIn } from "./common.js";
+import { setWording, show } from "./display.js";
+import { wakeSound } from "./sounds.js";
 
-let holdUntil = 0;
-let fadeTimer;
-
-function show(state, action = "") {
-  clearTimeout(fadeTimer);
-  Object.assign($("screen").dataset, { state, action });
-}
-
-function guide(text, action) {
-  const [, step = "", words] = (text || IDLE).match(/^(?:(.*\d of \d): )?(.*)$/s);
-  $("step").textContent = step;
-  $("guidance").textContent = words;
-  show(text ? "prompt" : "idle", action);
-}
-
-function announce(result, headline, detail) {
-  $("headline").textContent = headline;
-  $("detail").textContent = detail;
-  show(result);
-}
-
-function handle({ text, action, person, verdict }) {
-  if (!verdict) {
-    // Advice can wait for a verdict to be read. The next person's attempt cannot.
-    if (action || Date.now() >= holdUntil) guide(text, action);
-  } else if (verdict.reason === "no_face" || verdict.reason === "busy") {
-    guide();
-  } else {
-    const words = verdict.result === "granted" ? ["Welcome", person] : (refusals[verdict.reason] ?? ["No entry", "Please ask for help"]);
-    announce(verdict.result, ...words);
-    holdUntil = Date.now() + VERDICT_MS;
-    fadeTimer = setTimeout(guide, VERDICT_MS);
+// followTexts needs no session, since a screen without one has something to say too.
+async function followTexts() {
+  for (; ; await pause(2000)) {
+    try {
+      const response = await fetch("/kiosk/texts", { signal: AbortSignal.timeout(SILENCE_MS) });
+      if (response.ok) setWording(await response.json());
+    } catch {
+      // The last texts will do.
+    }
   }
 }
 
-async function watchDoor() {
-  const wanted = new URLSearchParams(location.search).get("door");
-  const door = (await json("/v1/doors")).find(({ name }) => wanted === null || name === wanted);
-  if (!door) return announce("unavailable", "No door", "The config has no such door");
-  $("door").textContent = door.name;
-  const ended = new AbortController();
-  const follow = async () => {
-    for await (const event of lines("/v1/doors/events", { signal: ended.signal })) if (event.door === door.name) handle(event);
-  };
-  const onFrame = () => $("screen").dataset.state === "unavailable" && Date.now() >= holdUntil && guide();
-  await Promise.race([follow(), mirror($("picture"), door.camera, ended.signal, onFrame)]).finally(() => ended.abort());
+const clearPicture = () => delete $("picture").dataset.live;
+let filming = { camera: "", ended: new AbortController() };
+
+// film shows the picture of a camera, or of none.
+async function film(camera) {
+  if (camera === filming.camera) return;
+  filming.ended.abort();
+  clearPicture();
+  filming = { camera, ended: new AbortController() };
+  const { signal } = filming.ended;
+  for (; camera && !signal.aborted; await pause(500)) await mirror($("picture"), camera, signal).catch(clearPicture);
 }
 
-function tick() {
-  $("clock").textContent = new Date().toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+// followScreen fails when the stream ends, and when its heartbeat does.
+async function followScreen() {
+  const silence = new AbortController();
+  const awaitHeartbeat = () => setTimeout(() => silence.abort(), SILENCE_MS);
+  let timer = awaitHeartbeat();
+  for await (const screen of lines(`/v1/doors/screen?door=${encodeURIComponent(option("door") ?? "")}`, { signal: silence.signal })) {
+    clearTimeout(timer);
+    timer = awaitHeartbeat();
+    show(screen);
+    film(screen.camera);
+  }
+  throw new Error("the daemon has stopped");
 }
 
-if (await signIn()) {
-  tick();
-  setInterval(tick, 1000);
-  guide();
-  addEventListener("click", () => document.documentElement.requestFullscreen?.());
-  persist(watchDoor, () => announce("unavailable", "Out of order", "Please use another way in"));
+function showFailure(error) {
+  show({ message: error.status === 403 ? "other_door" : "out_of_order" });
+  film("");
 }
+
+addEventListener("keydown", wakeSound);
+addEventListener("click", () => {
+  wakeSound();
+  document.documentElement.requestFullscreen?.();
+});
+followTexts();
+if (await signIn(showFailure)) persist(followScreen, showFailure);
