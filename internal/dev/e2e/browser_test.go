@@ -64,15 +64,18 @@ func (b *tab) showsPicture() {
 	b.do(chromedp.WaitVisible(chromedp.CSS("canvas[data-live]")))
 }
 
-// fitsAPhone also keeps screenshots, if MIEN_SCREENSHOTS names a folder.
 func (b *tab) fitsAPhone(name string) {
 	b.t.Helper()
 	for _, size := range [][2]int64{{390, 844}, {1280, 800}} {
 		b.do(chromedp.EmulateViewport(size[0], size[1]))
 		fixture.Equal(b.t, name+" scrolls sideways", b.eval("document.documentElement.scrollWidth > innerWidth"), "false")
-		if dir := os.Getenv("MIEN_SCREENSHOTS"); dir != "" {
-			picture := fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot()))
-			fixture.Write(filepath.Join(dir, fmt.Sprint(name, "-", size[0], ".png")), picture)
-		}
+		b.keepScreenshot(fmt.Sprint(name, "-", size[0]))
+	}
+}
+
+// keepScreenshot does so if MIEN_SCREENSHOTS names a folder.
+func (b *tab) keepScreenshot(name string) {
+	if dir := os.Getenv("MIEN_SCREENSHOTS"); dir != "" {
+		fixture.Write(filepath.Join(dir, name+".png"), fixture.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())))
 	}
 }

@@ -29,7 +29,7 @@ TOML
   printf '\nLeft out, since the fallback models refuse passive liveness: the door opens. The recording is challenged, and fails.\n'
 
 printf '\nOpen these within ten minutes. Ctrl-C stops the door, and deletes its people.\n\n'
-echo "  Kiosk: $(mien web --kiosk 2>/dev/null || mien status)"
+echo "  Kiosk: $(mien web --kiosk --door "Front door" 2>/dev/null || mien status)"
 echo "  Admin: $(mien web 2>/dev/null)"
 echo
 mien watch
