@@ -63,8 +63,8 @@ func (k *kiosk) configure(text string) {
 
 // secret returns that of a new link, with its #.
 func (k *kiosk) secret(flags ...string) string {
-	link := k.d.link(append(flags, "--kiosk")...).URL
-	return link[strings.Index(link, "#"):]
+	_, secret, _ := strings.Cut(k.d.link(append(flags, "--kiosk")...).URL, "#")
+	return "#" + secret
 }
 
 // open loads the page afresh.

@@ -28,8 +28,14 @@ TOML
 [[ $liveness == passive ]] ||
   printf '\nLeft out, since the fallback models refuse passive liveness: the door opens. The recording is challenged, and fails.\n'
 
+# A link can name the door only once the daemon has read of it.
+for _ in {1..50}; do
+  kiosk=$(mien web --kiosk --door "Front door" 2>/dev/null) && break
+  sleep 0.1
+done
+
 printf '\nOpen these within ten minutes. Ctrl-C stops the door, and deletes its people.\n\n'
-echo "  Kiosk: $(mien web --kiosk --door "Front door" 2>/dev/null || mien status)"
+echo "  Kiosk: ${kiosk:-$(mien status)}"
 echo "  Admin: $(mien web 2>/dev/null)"
 echo
 mien watch
