@@ -63,6 +63,8 @@ NOT_ABOUT_FACES := AFleet(Takes|Fetches)|ItsFleet|ThreeDoors|ADoorCatchesUpThoug
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|RevocationsWin|ARevocationOutlasts|RemoveRevokes|^TestABackup|^TestARestore
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|Broker|Discovery|HomeAssistant|WrongPasswordOrAuthority|ReachesNoOutput|Followers
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull|Clients|Stalled)|StalledUpload|^TestMake
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
@@ -98,12 +100,15 @@ test-arm64: vet-arm64 setup models
 	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -timeout 30m $(PURE_GO)
 
 # DATA is the folder of face data, and PEERS that of the baselines.
-FACE_DATA = $(or $(DATA),$(error name the face data: make $@ DATA=FOLDER))
+FACE_DATA = $(or $(DATA),$(error name the face data: make $(firstword $(MAKECMDGOALS)) DATA=FOLDER))
 PARTS ?= background recogniser liveness
 
 # Each part builds on those before it. The recogniser is that of MODELS.
 fit: setup all
-	@set -e; for part in $(PARTS); do $(SCRIPTS)/fit.sh build $(FACE_DATA) $$part; $(MAKE) programs; done
+	@set -e; for part in $(PARTS); do $(MAKE) fit-$$part programs; done
+
+fit-%:
+	@$(SCRIPTS)/fit.sh build $(FACE_DATA) $*
 
 eval: setup all
 	@$(SCRIPTS)/packages.sh jq
