@@ -68,8 +68,13 @@ linters:
           list-mode: lax
           deny: &services [{pkg: mien/internal/service/, desc: imports point down the layers}]
           allow:
-            [mien/internal/service/daemon, mien/internal/service/cameras, mien/internal/service/doctor, mien/internal/service/events,
-             mien/internal/service/login, mien/internal/service/settings]
+            [mien/internal/service/daemon, mien/internal/service/cameras, mien/internal/service/doctor, mien/internal/service/doorstep,
+             mien/internal/service/events, mien/internal/service/login, mien/internal/service/settings]
+        doorstep:
+          files: ["**/internal/service/doorstep/**", "!$test"]
+          list-mode: lax
+          deny: *services
+          allow: [mien/internal/service/daemon, mien/internal/service/cameras]
         daemon:
           files: ["**/internal/service/daemon/**", "!$test"]
           list-mode: lax

@@ -14,7 +14,7 @@ PAMDIR ?= $(PREFIX)/lib/security
 # The commit's time makes each package an upgrade of the one before.
 DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m%d.%H%M%S 2>/dev/null || echo 0)
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
-STRICT_C := -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -Werror
+STRICT_C := -std=gnu23 -D_GNU_SOURCE -Wall -Wextra -Werror
 
 .PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 fit eval bench clean
 .NOTPARALLEL:
@@ -29,6 +29,8 @@ build/lib/pam_mien.so: $(wildcard cmd/pam_mien/*.[ch])
 install: $(if $(shell command -v go),setup all)
 	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' SYSCONFDIR='$(SYSCONFDIR)' PAMDIR='$(PAMDIR)' $(SCRIPTS)/install.sh build
 
+# A newer compiler would ask for a newer libstdc++ than Debian has.
+deb: export CXX = /usr/bin/g++
 deb: setup all
 	@$(SCRIPTS)/packages.sh dpkg-dev
 	$(SCRIPTS)/deb.sh build $(DEB_VERSION)
@@ -65,6 +67,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|Broker|Discovery|HomeAssistant|WrongPasswo
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull|Clients|Stalled)|StalledUpload|^TestMake
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|DoorsObey|OverMQTT|FrozenDaemon
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
@@ -119,13 +122,13 @@ TRAIN ?= $(wildcard ../shared/data/train)
 PYTHON ?= build/peers/bin/python
 
 # The stamp's name changes with the packages, so that an older environment is made anew.
-build/peers/opencv5:
+build/peers/python3.15:
 	rm -rf build/peers
-	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.11 \
+	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.15 \
 		numpy scipy scikit-learn onnx 'py-opencv=5'
 	touch $@
 
-bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/opencv5))
+bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/python3.15))
 	build/bin/mien-lab bench --nats $(NATS) $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
 
 clean:

@@ -30,7 +30,7 @@ type Enrolment struct {
 
 // NewRecord returns the record of a new person, as yet without templates.
 func (m Models) NewRecord(samples []Sample) *Record {
-	return &Record{Format: recordFormat, Details: Details{ID: rand.Text()}, Samples: samples, Embedder: m.Recogniser.Bundle().Fingerprint}
+	return &Record{Format: recordFormat, ID: rand.Text(), Samples: samples, Embedder: m.Recogniser.Bundle().Fingerprint}
 }
 
 // Enroll stores an enrolment durably, and returns the person's new entry.
@@ -77,7 +77,7 @@ func (g *Gallery) checkOthers(e Enrolment) error {
 	}
 	// Among many, some stranger reaches any fixed likeness. At most one newcomer in a hundred is to be refused for that.
 	sameFace := min(capture.SameFace, capture.Likeness(0.01/float64(len(roster)))).Cosine(g.recogniser)
-	for _, other := range roster.Nearest(meanEmbedding(e.Samples), 2) {
+	for _, other := range roster.Current().Nearest(meanEmbedding(e.Samples), 2) {
 		if other.Name != e.Name && other.Cosine >= sameFace && !e.Force {
 			return fmt.Errorf("%w: this face is already enrolled as %s; enrol under that name, or use --force", ErrConflict, other.Name)
 		}

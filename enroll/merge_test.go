@@ -15,7 +15,7 @@ import (
 func TestOnlyAStrictTestMakesTwoRecordsOnePerson(t *testing.T) {
 	record := func(id, crop string, cosine float64) *Record {
 		face := capture.Embedding{float32(cosine), float32(math.Sqrt(1 - cosine*cosine))}
-		return &Record{Details: Details{ID: id}, Embedder: string(testRecogniser), Samples: []Sample{{Crop: []byte(crop), Embedding: face}}}
+		return &Record{ID: id, Embedder: string(testRecogniser), Samples: []Sample{{Crop: []byte(crop), Embedding: face}}}
 	}
 	g, strict := newSite(t), capture.SameFace.Cosine(testRecogniser)
 	first, lookalike := record("1", "a", 1), record("2", "b", strict-0.02)
@@ -36,7 +36,7 @@ func changed(r *Record, times int, u Update) *Record {
 
 func TestARecordForgetsItsOldChangesAndStillMerges(t *testing.T) {
 	soon, late := time.Unix(1000, 0), time.Unix(2000, 0)
-	first := changed(&Record{Details: Details{ID: "1"}}, 1, Update{Groups: []string{"staff", "vault"}, Expires: &soon})
+	first := changed(&Record{ID: "1"}, 1, Update{Groups: []string{"staff", "vault"}, Expires: &soon})
 	old := changed(changed(first, 1, Update{Groups: []string{"night", "staff"}}), 2*maxChanges, Update{Expires: &late})
 	fixture.Equal(t, "changes and revision", []int{len(old.Changes), old.Revision}, []int{maxChanges, 2*maxChanges + 2})
 	for _, pair := range [][2]*Record{{first, old}, {old, first}} {
@@ -51,7 +51,7 @@ func TestARecordForgetsItsOldChangesAndStillMerges(t *testing.T) {
 
 func TestCopiesConvergeHoweverMuchTheyForget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		bucket := changed(&Record{Details: Details{ID: "1"}}, 1, Update{})
+		bucket := changed(&Record{ID: "1"}, 1, Update{})
 		doors := []*Record{bucket, bucket, bucket}
 		meet := func(i int) { bucket, _ = Merge(doors[i], bucket); doors[i] = bucket }
 		for range rapid.IntRange(1, 12).Draw(t, "steps") {

@@ -74,13 +74,18 @@ type Neighbour struct {
 	Cosine float64
 }
 
-// Nearest returns up to count people who are most like a face, the likest first.
-// It passes over records that are unreadable, expired or not yet embedded.
-func (r Roster) Nearest(face capture.Embedding, count int) (nearest []Neighbour) {
+// Current leaves out those who have expired.
+func (r Roster) Current() Roster {
 	now := time.Now()
+	return slices.DeleteFunc(slices.Clone(r), func(e *Entry) bool { return e.Expired(now) })
+}
+
+// Nearest returns up to count people who are most like a face, the likest first.
+// It passes over records that are unreadable or not yet embedded.
+func (r Roster) Nearest(face capture.Embedding, count int) (nearest []Neighbour) {
 	for _, entry := range r {
 		cosine := entry.Embedding.Cosine(face)
-		if len(nearest) == count && cosine <= nearest[count-1].Cosine || len(entry.Embedding) != len(face) || entry.Expired(now) {
+		if len(nearest) == count && cosine <= nearest[count-1].Cosine || len(entry.Embedding) != len(face) {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(nearest, cosine, func(n Neighbour, cosine float64) int { return cmp.Compare(cosine, n.Cosine) })

@@ -3,6 +3,7 @@ package realtime
 import (
 	"math"
 	"slices"
+	"time"
 
 	"mien/api"
 	"mien/capture"
@@ -46,7 +47,7 @@ type Match struct {
 }
 
 // NoMatch is below every other match.
-var NoMatch = Match{Scores: api.Scores{Margin: math.Inf(-1)}}
+var NoMatch = Match{Margin: math.Inf(-1)}
 
 // Passes reports whether the match is good enough for a grant. A NaN is not.
 func (m Match) Passes() bool { return m.Profile != nil && m.Margin > 0 }
@@ -75,11 +76,11 @@ func (j *Judge) Verify(claim *enroll.Profile) Match {
 	return m
 }
 
-// rivals are the other people who are nearest to the window.
+// rivals are the other people who are nearest to the window, and have not expired.
 func (j *Judge) rivals(claim *enroll.Profile) []enroll.Neighbour {
 	twins := capture.Twins.Cosine(j.models.Recogniser)
 	return slices.DeleteFunc(slices.Clone(j.nearest), func(other enroll.Neighbour) bool {
-		return other.Name == claim.Name || other.Embedding.Cosine(claim.Embedding) >= twins
+		return other.Name == claim.Name || other.Expired(time.Now()) || other.Embedding.Cosine(claim.Embedding) >= twins
 	})
 }
 

@@ -43,7 +43,7 @@ func openVideo(name string, backend gocv.VideoCaptureAPI) (*video, error) {
 		_ = opened.Close()
 		return nil, errors.New("it cannot be opened") // gocv's error adds only the name, which may hold a password
 	}
-	return &video{VideoCapture: opened, shape: shape{pixel: 1}, decoded: gocv.NewMat(), stretched: gocv.NewMat()}, nil
+	return &video{VideoCapture: opened, pixel: 1, decoded: gocv.NewMat(), stretched: gocv.NewMat()}, nil
 }
 
 // ffmpegOpening guards the options. It costs nothing: OpenCV opens one at a time anyway.

@@ -83,7 +83,7 @@ func readNode(dir string) Node {
 		value, _ := os.ReadFile(filepath.Join(dir, name))
 		return strings.ToValidUTF8(strings.TrimSpace(string(value)), "?") // a name may be cut within a character
 	}
-	node := Node{Identity: Identity{Name: attribute(dir, "name"), Index: attribute(dir, "index")}}
+	node := Node{Name: attribute(dir, "name"), Index: attribute(dir, "index")}
 	if device, err := filepath.EvalSymlinks(filepath.Join(dir, "device")); err == nil {
 		_, node.Port, _ = strings.Cut(usbBus.ReplaceAllString(device, "/usb-"), "/devices/")
 		usbDevice := filepath.Dir(device) // of which a camera is one interface

@@ -14,12 +14,12 @@ import (
 )
 
 var (
-	builtIn  = Node{Identity: Identity{Name: "Built in", Port: "usb-5:1.0", Index: "0"}}
-	metadata = Node{Identity: Identity{Name: "Built in", Port: "usb-5:1.0", Index: "1"}}
-	infrared = Node{Identity: Identity{Name: "Infrared", Port: "usb-5:1.2", Index: "0"}}
-	webcam   = Node{Identity: Identity{Name: "Webcam", Port: "usb-1:1.0", Index: "0"}, removable: true}
-	twin     = Node{Identity: Identity{Name: "Webcam", Port: "usb-2:1.0", Index: "0"}, removable: true}
-	virtual  = Node{Identity: Identity{Name: "Loopback", Index: "0"}}
+	builtIn  = Node{Name: "Built in", Port: "usb-5:1.0", Index: "0"}
+	metadata = Node{Name: "Built in", Port: "usb-5:1.0", Index: "1"}
+	infrared = Node{Name: "Infrared", Port: "usb-5:1.2", Index: "0"}
+	webcam   = Node{Name: "Webcam", Port: "usb-1:1.0", Index: "0", removable: true}
+	twin     = Node{Name: "Webcam", Port: "usb-2:1.0", Index: "0", removable: true}
+	virtual  = Node{Name: "Loopback", Index: "0"}
 )
 
 const firstByID = "/dev/v4l/by-id/first"

@@ -25,7 +25,7 @@ static bool is_the_daemon(int socket) {
   socklen_t size = sizeof peer;
   if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return false;
   if (peer.uid == 0) return true;
-  struct passwd account, *found = NULL;
+  struct passwd account, *found = nullptr;
   char strings[1024];
   getpwnam_r("mien", &account, strings, sizeof strings, &found);
   // A person who happens to be called mien is not the daemon.
@@ -48,7 +48,7 @@ static const char *send_request(int socket, const char *method, const struct req
   if (!is_the_daemon(socket)) return "the socket belongs to neither root nor mien";
   int length = snprintf(text, sizeof text, "%s /v1/login?account=%s&service=%s&liveness=%s HTTP/1.0\r\n\r\n", method, account,
                         service, request->passive ? "passive" : "challenge");
-  return send(socket, text, (size_t)length, MSG_NOSIGNAL) == length ? NULL : "the daemon hung up";
+  return send(socket, text, (size_t)length, MSG_NOSIGNAL) == length ? nullptr : "the daemon hung up";
 }
 
 void call_begin(struct call *call, const char *method, const struct request *request, int within_ms) {
@@ -62,7 +62,7 @@ void call_begin(struct call *call, const char *method, const struct request *req
 static const char *receive(int socket, int64_t deadline_ms, unsigned char *byte) {
   for (int64_t left; (left = deadline_ms - now_ms()) > 0;) {
     ssize_t count = recv(socket, byte, 1, 0);
-    if (count == 1) return NULL;
+    if (count == 1) return nullptr;
     if (count == 0 || errno != EAGAIN) return "the daemon hung up";
     poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, (int)left);
   }

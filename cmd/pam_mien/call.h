@@ -2,7 +2,6 @@
 #ifndef MIEN_CALL_H
 #define MIEN_CALL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "reply.h"

@@ -15,7 +15,7 @@
 enum { READY_WITHIN_MS = 500, VERDICT_WITHIN_MS = 55000 };
 
 static const char *item(pam_handle_t *pam, int type) {
-  const void *value = NULL;
+  const void *value = nullptr;
   pam_get_item(pam, type, &value);
   return value ? value : "";
 }
@@ -51,16 +51,16 @@ static enum line converse(pam_handle_t *pam, int flags, const char *method, cons
 
 // wants_the_camera leaves anything typed for the next module, as the password.
 static bool wants_the_camera(pam_handle_t *pam) {
-  const char *typed = NULL;
+  const char *typed = nullptr;
   if (pam_get_authtok(pam, PAM_AUTHTOK, &typed, "Password, or Enter for face: ") != PAM_SUCCESS || !typed || *typed) return false;
-  pam_set_item(pam, PAM_AUTHTOK, NULL); // or the next module would try it, and not ask
+  pam_set_item(pam, PAM_AUTHTOK, nullptr); // or the next module would try it, and not ask
   return true;
 }
 
 EXPORT int pam_sm_authenticate(pam_handle_t *pam, int flags, int argc, const char **argv) {
   struct request request = {.socket = "/run/mien/mien.sock", .service = item(pam, PAM_SERVICE)};
   if (!read_options(pam, &request, argc, argv) || *item(pam, PAM_RHOST)) return PAM_AUTHINFO_UNAVAIL;
-  if (pam_get_user(pam, &request.account, NULL) != PAM_SUCCESS || !request.account) return PAM_AUTHINFO_UNAVAIL;
+  if (pam_get_user(pam, &request.account, nullptr) != PAM_SUCCESS || !request.account) return PAM_AUTHINFO_UNAVAIL;
 
   enum line offer = converse(pam, flags, "GET", &request, READY_WITHIN_MS);
   if (offer == LINE_LOCKED) return PAM_MAXTRIES;

@@ -7,7 +7,6 @@ import (
 
 	"mien/api"
 	"mien/capture"
-	"mien/capture/bundle"
 	"mien/enroll/background"
 	"mien/internal/support/files"
 	"mien/internal/support/parallel"
@@ -35,7 +34,7 @@ type probeCues struct {
 // cues gathers them for every trial, as if each person were enrolled alone. Of each
 // probe's false claims only the nearest get the l1 solutions: no weight lifts the others into the tail.
 func (l *Lab) cues(g gallery, probes []*Clip, solved int) (sheet cueSheet, err error) {
-	policy := realtime.Policy{Rule: bundle.Rule{Embedding: 1}}
+	policy := realtime.Policy{Embedding: 1}
 	roster, profiles := g.roster(), g.profiles()
 	step := l.Progress("Gathering cues", len(probes))
 	sheet.gallery = g

@@ -51,7 +51,7 @@ func (l *Lab) takes(clips []LabelledClip, attacks Attacks) (all []*take, folds i
 		}
 	}
 	for number := range attacks.Count {
-		all = append(all, &take{LabelledClip: LabelledClip{Kind: simulated}, fold: number / len(attacks.Kinds) % len(cameras)})
+		all = append(all, &take{Kind: simulated, fold: number / len(attacks.Kinds) % len(cameras)})
 	}
 	step := l.Progress("Measuring", len(all))
 	_, err = parallel.Try(all, func(i int, t *take) (_ any, err error) {

@@ -68,7 +68,7 @@ type challenge struct {
 
 // Challenge returns a check that asks for the given turns.
 func (c Checker) Challenge(claim Claim, turns []Turn) Check {
-	return &challenge{TextureLog: TextureLog{Sensor: c.Sensor}, neck: Neck{Sensor: c.Sensor}, table: c.Table, claim: claim, turns: turns}
+	return &challenge{Sensor: c.Sensor, neck: Neck{Sensor: c.Sensor}, table: c.Table, claim: claim, turns: turns}
 }
 
 func (c *challenge) Observe(o capture.Observation) Status {

@@ -23,7 +23,7 @@ type passive struct {
 }
 
 func (c Checker) passive(claim Claim, usual Texture) *passive {
-	return &passive{TextureLog: TextureLog{Sensor: c.Sensor}, table: c.Table, claim: claim, usual: usual, meter: Meter{Sensor: c.Sensor}}
+	return &passive{Sensor: c.Sensor, table: c.Table, claim: claim, usual: usual, meter: Meter{Sensor: c.Sensor}}
 }
 
 func (p *passive) Observe(o capture.Observation) Status {

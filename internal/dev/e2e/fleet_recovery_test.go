@@ -181,7 +181,7 @@ func TestARecordStopsGrowingAndADoorThatWasAwayCatchesUp(t *testing.T) {
 	b.stop()
 	client := api.NewClient(a.socket())
 	for range 300 {
-		fixture.Must(client.Update(t.Context(), "alice", api.UpdateRequest{Attributes: api.Attributes{Groups: []string{"staff"}}}))
+		fixture.Must(client.Update(t.Context(), "alice", api.UpdateRequest{Groups: []string{"staff"}}))
 	}
 	a.awaitsStep()
 	b.restart()

@@ -98,8 +98,8 @@ func (d *daemon) events(kind api.EventKind) []api.Event {
 
 // operator makes what the tool nsc would: a server's config that demands credentials, and a door's.
 func operator() (serverConfig string, credentials []byte) {
-	signer, system := fixture.Must(nkeys.CreateOperator()), fixture.Must(nkeys.CreateAccount())
-	doors, door := fixture.Must(nkeys.CreateAccount()), fixture.Must(nkeys.CreateUser())
+	signer, system := fixture.Must(nkeys.CreateOperator(nkeys.AlgEd25519)), fixture.Must(nkeys.CreateAccount(nkeys.AlgEd25519))
+	doors, door := fixture.Must(nkeys.CreateAccount(nkeys.AlgEd25519)), fixture.Must(nkeys.CreateUser(nkeys.AlgEd25519))
 	id := func(key nkeys.KeyPair) string { return fixture.Must(key.PublicKey()) }
 	sign := func(claims jwt.Claims) string { return fixture.Must(claims.Encode(signer)) }
 	account := jwt.NewAccountClaims(id(doors))

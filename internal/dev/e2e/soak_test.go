@@ -50,7 +50,7 @@ func TestSoakKilledAtRandom(t *testing.T) {
 				next = 0
 				_, err = client.Remove(t.Context(), name)
 			case next > 1 && rng.IntN(2) == 0:
-				_, err = client.Update(t.Context(), name, api.UpdateRequest{Attributes: api.Attributes{Groups: []string{name}}})
+				_, err = client.Update(t.Context(), name, api.UpdateRequest{Groups: []string{name}})
 			default:
 				_, err = client.Enroll(t.Context(), api.EnrollRequest{Name: name, Force: true}, picture)
 			}
@@ -190,10 +190,10 @@ func TestSoakDamagedUploads(t *testing.T) {
 	d, rng, small := startDaemon(t, ""), fixture.Rand(3), thumbnail(t, astronaut)
 	d.enroll("alice", astronaut)
 	var wholes [][]byte
-	for _, kind := range strings.Fields("jpg png webp tiff bmp") {
+	for kind := range strings.FieldsSeq("jpg png webp tiff bmp") {
 		wholes = append(wholes, fixture.Read(ffmpeg(t, "a."+kind, "-i", small)))
 	}
-	for _, kind := range strings.Fields("mp4 mkv avi mpg y4m") {
+	for kind := range strings.FieldsSeq("mp4 mkv avi mpg y4m") {
 		wholes = append(wholes, fixture.Read(ffmpeg(t, "a."+kind, "-i", talking, "-frames:v", "4")))
 	}
 	client, path := api.NewClient(d.socket()), filepath.Join(t.TempDir(), "upload")

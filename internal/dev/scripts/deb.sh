@@ -6,7 +6,7 @@ build=$1 version=$2 arch=$(dpkg --print-architecture)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 root=$scratch/debian/mien
-pamdir=/usr/lib/$(cc -print-multiarch)/security
+pamdir=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)/security
 
 DESTDIR=$root PREFIX=/usr SYSCONFDIR=/etc PAMDIR=$pamdir "$(dirname "$0")/install.sh" "$build"
 mkdir -p "$root/DEBIAN"

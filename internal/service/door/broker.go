@@ -161,10 +161,8 @@ func (b *broker) connect(ctx context.Context) (*autopaho.ConnectionManager, erro
 			b.fault(errLost)
 			return true
 		},
-		ClientConfig: paho.ClientConfig{
-			ClientID:          "mien" + rand.Text()[:16],
-			OnPublishReceived: []func(paho.PublishReceived) (bool, error){b.receive},
-		},
+		ClientID:          "mien" + rand.Text()[:16],
+		OnPublishReceived: []func(paho.PublishReceived) (bool, error){b.receive},
 	})
 }
 

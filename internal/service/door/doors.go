@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"mien/api"
@@ -43,8 +44,7 @@ func (ds *Doors) Run(ctx context.Context) {
 	var control sync.WaitGroup
 	defer control.Wait()
 	control.Go(func() { ds.panel().run(ctx) })
-	// A reload must not let in again whoever is still standing there.
-	known := map[string]*doorstep.Visits{}
+	var started []*door
 	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
 		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT, StateDir: c.StateDir}
 	}, func(ctx context.Context, c config.Config) {
@@ -56,16 +56,28 @@ func (ds *Doors) Run(ctx context.Context) {
 			work.Go(func() { b.run(ctx) })
 			b.awaitFirstTry(ctx)
 		}
+		stopped := started
+		started = nil
 		for _, entry := range c.Doors {
 			camera, _ := c.Camera(entry.Camera) // the config has checked it
-			if known[entry.Name] == nil {
-				known[entry.Name] = &doorstep.Visits{Recogniser: ds.Recogniser}
-			}
-			d := newDoor(ctx, ds, entry, known[entry.Name], b)
+			d := newDoor(ctx, ds, entry, ds.inheritVisits(&stopped, entry), b)
+			started = append(started, d)
 			ds.running.Store(entry.Name, d)
 			work.Go(func() { d.run(camera); ds.running.Delete(d.Name) })
 		}
 	})
+}
+
+// inheritVisits takes over those of a stopped door at the same camera, whatever its name, so that
+// a reload does not let in again whoever is still standing there.
+func (ds *Doors) inheritVisits(stopped *[]*door, settings config.Door) *doorstep.Visits {
+	i := slices.IndexFunc(*stopped, func(d *door) bool { return d.Camera == settings.Camera })
+	if i < 0 {
+		return &doorstep.Visits{Recogniser: ds.Recogniser}
+	}
+	visits := (*stopped)[i].doorstep.Visits
+	*stopped = slices.Delete(*stopped, i, i+1)
+	return visits
 }
 
 func errNoDoor(name string) error { return api.Invalid(fmt.Errorf("there is no door called %q", name)) }

@@ -110,7 +110,7 @@ func (b *broker) isFresh(ctx context.Context, r request) bool {
 // endHold is the half of a release that leaves a lockdown alone.
 func (ds *Doors) endHold(by, name string) {
 	p := ds.panel()
-	_ = p.change(by, func() { // it changes nothing that is saved
+	p.change(by, func() {
 		if m := p.machine(name); m != nil {
 			m.publish(api.Event{Kind: api.Commanded, By: by, Text: "lock"})
 			m.hold = order{}

@@ -79,7 +79,7 @@ func (d *Doorstep) end(c *check, cause error) {
 		d.restUntil = time.Now().Add(retryAfter)
 	case c.verdict.Result == api.Denied && c.claim != "":
 		d.announce(api.Screen{Message: refusalMessage(c.verdict.Reason)})
-		d.restUntil = d.notice.until // or the next prompt would wipe it
+		d.restUntil = d.Visits.notice.until // or the next prompt would wipe it
 	case c.verdict.Result == api.Denied && c.verdict.Reason != api.NoFace:
 		d.refuse(c)
 	}
@@ -119,7 +119,7 @@ func (d *Doorstep) refuse(c *check) {
 			continue
 		}
 		// A guest's refusal must not take their host's welcome away.
-		if v.refuse(c.verdict, now); d.Visits.present(v) && !d.notice.shows(api.ShowWelcome) {
+		if v.refuse(c.verdict, now); d.Visits.present(v) && !d.Visits.notice.shows(api.ShowWelcome) {
 			d.announce(api.Screen{Message: v.message()})
 		}
 	}

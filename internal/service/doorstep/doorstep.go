@@ -66,8 +66,7 @@ type Doorstep struct {
 	restUntil time.Time // no face is tried before
 	noCamera  bool
 	lit       time.Time // when the camera last saw anything
-	notice    notice
-	advice    string // the last that was published
+	advice    string    // the last that was published
 }
 
 // Run keeps the camera open until the context ends, and opens it again after any fault.

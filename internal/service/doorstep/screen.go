@@ -24,7 +24,7 @@ type notice struct {
 
 func (n notice) shows(m api.Message) bool { return n.Message == m && time.Now().Before(n.until) }
 
-func (d *Doorstep) announce(s api.Screen) { d.notice = notice{s, time.Now().Add(noticeFor)} }
+func (d *Doorstep) announce(s api.Screen) { d.Visits.notice = notice{s, time.Now().Add(noticeFor)} }
 
 // Screen returns what is true now. It is worked out anew each time, so nothing on it can be left over.
 func (d *Doorstep) Screen() (s api.Screen) {
@@ -39,8 +39,8 @@ func (d *Doorstep) Screen() (s api.Screen) {
 		s.Message = api.ShowLockdown
 	case asked.Action != "" && asked.Action != api.LookAhead:
 		s = api.Screen{Message: api.Message(asked.Action), Step: asked.Step, Steps: asked.Steps, Again: asked.Again}
-	case time.Now().Before(d.notice.until) && (d.current == nil || d.current.claim == ""):
-		s = d.notice.Screen
+	case time.Now().Before(d.Visits.notice.until) && (d.current == nil || d.current.claim == ""):
+		s = d.Visits.notice.Screen
 	default:
 		s.Message = d.message()
 	}

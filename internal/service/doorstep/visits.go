@@ -35,6 +35,7 @@ type Visits struct {
 	inView []*presence
 	last   time.Time
 	empty  time.Duration
+	notice notice
 }
 
 // A presence is one track.

@@ -133,15 +133,14 @@ func TestAMissedTurnIsTriedAgainTwice(t *testing.T) {
 
 func TestARefusalEndsWithItsCause(t *testing.T) {
 	withRig(t, 1, func(r *rig) {
-		for range 5 {
-			r.Lockout.Fail(api.Target{Name: "alice"})
-		}
 		r.objection = api.NotAllowed
 		r.scene.Show(alice)
 		r.shows(10, lookAhead, turnLeft, api.ShowNotAllowed)
 		r.objection = ""
-		r.watch(5)
-		r.shows(10, api.ShowLockedOut)
+		for range 5 {
+			r.Lockout.Fail(api.Target{Name: "alice"})
+		}
+		r.shows(25, lookAhead, turnLeft, api.ShowLockedOut)
 		r.watch(10)
 		r.has("not_allowed alice, locked_out alice, match alice", "alice")
 	})

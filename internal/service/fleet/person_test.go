@@ -32,7 +32,7 @@ func TestDoorsConverge(t *testing.T) {
 			case step == "meet":
 				meet(door)
 			case step == "change":
-				next := enroll.Record{Details: enroll.Details{ID: fmt.Sprint(clock), CreatedAt: time.Unix(clock, 0)}, Samples: []enroll.Sample{{Embedding: capture.Embedding{1}}}}
+				next := enroll.Record{ID: fmt.Sprint(clock), CreatedAt: time.Unix(clock, 0), Samples: []enroll.Sample{{Embedding: capture.Embedding{1}}}}
 				if door.Record != nil {
 					next = *door.Record
 				}
@@ -65,14 +65,14 @@ func TestDoorsConverge(t *testing.T) {
 func TestARevocationCoversAnOlderEnrolmentThatWasMadeApart(t *testing.T) {
 	removed := person{Revoked: map[string]int64{"first": 100}}
 	for created, lives := range map[int64]bool{99: false, 101: true} {
-		apart := person{Record: &enroll.Record{Details: enroll.Details{ID: "second", CreatedAt: time.Unix(created, 0)}}}
+		apart := person{Record: &enroll.Record{ID: "second", CreatedAt: time.Unix(created, 0)}}
 		m := merge(apart, removed, oneFace)
 		fixture.Equal(t, "it lives, and nothing is reported", []bool{m.Record != nil, m.clash == ""}, []bool{lives, lives})
 	}
 }
 
 func TestAnEnrolmentInTheSecondOfItsRemovalLives(t *testing.T) {
-	again := person{Revoked: map[string]int64{"first": 100}, Record: &enroll.Record{Details: enroll.Details{ID: "again", CreatedAt: time.Unix(100, 0)}}}
+	again := person{Revoked: map[string]int64{"first": 100}, Record: &enroll.Record{ID: "again", CreatedAt: time.Unix(100, 0)}}
 	alsoApart := person{Revoked: map[string]int64{"first": 100, "apart": 100}}
 	fixture.Equal(t, "records", []*enroll.Record{merge(again, alsoApart, oneFace).Record, merge(alsoApart, again, oneFace).Record}, []*enroll.Record{again.Record, again.Record})
 }

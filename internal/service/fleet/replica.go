@@ -35,7 +35,7 @@ type replica struct {
 }
 
 func newReplica(stateDir string, l *ledger, j *journal, gallery *enroll.Gallery, publish func(api.Event)) *replica {
-	return &replica{ledger: l, announcer: announcer{publish: publish}, removals: j, gallery: gallery, folder: filepath.Join(stateDir, enroll.PeopleDir)}
+	return &replica{ledger: l, publish: publish, removals: j, gallery: gallery, folder: filepath.Join(stateDir, enroll.PeopleDir)}
 }
 
 func (r *replica) diskFault() error {
@@ -76,7 +76,7 @@ func (r *replica) scan() {
 		a := r.People[entry.Name]
 		changed := entry != r.scanned.Find(entry.Name) && (a == nil || a.ID != entry.ID || a.Mark != mark(entry.Details))
 		if changed || r.isRevoked(entry.Name, entry.ID) {
-			unasked = append(unasked, remote{person: person{Name: entry.Name}})
+			unasked = append(unasked, remote{Name: entry.Name})
 		}
 	}
 	for name, a := range r.People {
