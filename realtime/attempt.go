@@ -60,8 +60,9 @@ type Attempt struct {
 	challenged *candidate
 	granted    *candidate
 	failed     bool
-	best       Match  // of all looks
-	checked    uint64 // the track whose life was checked last
+	best       Match           // of all looks
+	unmatched  map[uint64]bool // by track
+	checked    uint64          // the track whose life was checked last
 
 	leastFlaw     capture.Flaw
 	began, usable time.Time
@@ -80,6 +81,8 @@ type Outcome struct {
 	Reason api.Reason
 	Match  Match
 	Frames int
+	// Unmatched counts the tracks that were looked at and never matched.
+	Unmatched int
 	// Track is that of the face which was granted or not live.
 	Track uint64
 	// Challenged is the person whose challenge somebody began to answer, if there is one.
@@ -94,7 +97,7 @@ type Outcome struct {
 func NewAttempt(t Terms) *Attempt {
 	return &Attempt{
 		Terms: t, scene: NewScene(t.Policy, t.Models), judge: NewJudge(t.Policy, t.Models, t.Roster),
-		candidates: map[uint64]*candidate{}, best: NoMatch,
+		candidates: map[uint64]*candidate{}, unmatched: map[uint64]bool{}, best: NoMatch,
 	}
 }
 
@@ -161,6 +164,9 @@ func (a *Attempt) look(c *candidate, v *Viewer) {
 	if c.match = a.Question(a.judge); c.match.Margin > a.best.Margin {
 		a.best = c.match
 	}
+	if a.unmatched[c.track] = true; c.match.Passes() {
+		delete(a.unmatched, c.track)
+	}
 	switch {
 	case !c.match.Passes():
 	case a.Liveness != nil && !v.stills:
@@ -196,7 +202,7 @@ func (a *Attempt) checkLife(c *candidate, o capture.Observation) {
 // Finish ends the attempt.
 func (a *Attempt) Finish() Outcome {
 	a.scene.Finish(func(v *Viewer) { a.look(new(candidate), v) })
-	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames(), Track: a.checked}
+	outcome := Outcome{Reason: api.NoFace, Match: a.best, Frames: a.scene.Frames(), Track: a.checked, Unmatched: len(a.unmatched)}
 	if a.challenged != nil && liveness.Guessed(a.challenged.check) {
 		outcome.Challenged = a.challenged.match.Profile
 	}

@@ -111,11 +111,13 @@ func (l *Lockout) Guess(target api.Target) (locked bool) {
 	return locked
 }
 
-// Stranger counts a face that a door has not recognised.
-func (l *Lockout) Stranger(camera api.Target) {
+// Strangers counts faces that a door has not recognised.
+func (l *Lockout) Strangers(camera api.Target, count int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.strangers.add(camera, strangerMemory)
+	for range count {
+		l.strangers.add(camera, strangerMemory)
+	}
 }
 
 // RateShare is the share of the false-accept rate that a door's next try gets. The

@@ -138,7 +138,7 @@ func (v *Verification) End(cause error) (api.Verdict, error) {
 	} else if !v.Refused() {
 		outcome := v.attempt.Finish()
 		v.Track = outcome.Track
-		if verdict = v.countTowardsLock(v.confirm(outcome), outcome.Challenged); verdict.Reason == api.Match && outcome.Challenged != nil {
+		if verdict = v.countTowardsLock(v.confirm(outcome), outcome); verdict.Reason == api.Match && outcome.Challenged != nil {
 			v.daemon.learnTexture(v.footage.camera, &outcome.Challenged.Entry, outcome.Texture, false)
 		}
 	}

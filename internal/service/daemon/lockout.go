@@ -46,7 +46,10 @@ func isFailure(verdict api.Verdict) bool {
 }
 
 // countTowardsLock also takes back a grant to a person who is locked, or if a lock has come meanwhile.
-func (v *Verification) countTowardsLock(verdict api.Verdict, challenged *enroll.Profile) api.Verdict {
+func (v *Verification) countTowardsLock(verdict api.Verdict, outcome realtime.Outcome) api.Verdict {
+	if v.footage.Unasked { // whatever the verdict, or glances would be free tries
+		v.daemon.Lockout.Strangers(v.lockTarget(), outcome.Unmatched)
+	}
 	switch lockout, person := v.daemon.Lockout, (api.Target{Name: verdict.Person}); {
 	case !v.footage.atCamera():
 	case verdict.Reason == api.Match && (v.lockedOut() || lockout.Locked(person)):
@@ -55,13 +58,11 @@ func (v *Verification) countTowardsLock(verdict api.Verdict, challenged *enroll.
 		if lockout.Lift(person); !v.footage.Unasked {
 			lockout.Lift(v.lockTarget())
 		}
-	case v.footage.Unasked && verdict.Reason == api.NoMatch:
-		lockout.Stranger(v.lockTarget())
 	case isFailure(verdict):
 		if !v.footage.Unasked && lockout.Fail(v.lockTarget()) {
 			v.footage.publish(api.Event{Kind: api.Locked, Person: v.claim})
 		}
-		if challenged != nil && lockout.Guess(api.Target{Name: challenged.Name}) {
+		if challenged := outcome.Challenged; challenged != nil && lockout.Guess(api.Target{Name: challenged.Name}) {
 			v.footage.publish(api.Event{Kind: api.Locked, Person: challenged.Name, Text: "after many failed challenges"})
 		}
 	}

@@ -86,6 +86,18 @@ func TestStrangersNeverShutMembersOut(t *testing.T) {
 	})
 }
 
+func TestGlancesAreNoFreeTries(t *testing.T) {
+	withRig(t, 1, func(r *rig) {
+		for person := range 9 {
+			r.scene.Show(stranger + person)
+			r.watch(0.8)
+			r.scene.Show()
+			r.watch(2)
+		}
+		fixture.Equal(r.t, "the next try's share of the rate", r.Lockout.RateShare(api.Target{Camera: "default"}), 0.5)
+	})
+}
+
 func TestAPosterIsTriedEverMoreRarelyAndThenIgnored(t *testing.T) {
 	withRig(t, 2, func(r *rig) {
 		r.scene.Show(stranger)
