@@ -57,8 +57,11 @@ kiosk: setup all samples
 test-tools: setup samples $(NATS)
 	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
 
+# Many tests wait for a camera or a server, so more of them run at once than there are cores.
+GO_TEST := go test -count=1 -timeout 20m -parallel 4
+
 test: test-tools all
-	go test -count=1 -timeout 20m ./...
+	$(GO_TEST) ./...
 
 # The tests that are not about faces, by words in their names. One set of models is enough for them.
 NOT_ABOUT_FACES := AFleet(Takes|Fetches)|ItsFleet|ThreeDoors|ADoorCatchesUpThough|PartitionedLeader|LaterFormat|ChangesAtTheSameTime
@@ -72,7 +75,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|Doo
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
 	$(MAKE) demo MODELS=fallback
-	go test -count=1 -timeout 20m -skip '$(NOT_ABOUT_FACES)' $$(go list ./... | grep -v /solver/)
+	$(GO_TEST) -skip '$(NOT_ABOUT_FACES)' $$(go list ./... | grep -v /solver/)
 
 # Faults, load and fuzzing at full length. make test runs their short form.
 soak: setup all samples
@@ -124,8 +127,8 @@ PYTHON ?= build/peers/bin/python
 # The stamp's name changes with the packages, so that an older environment is made anew.
 build/peers/python3.15:
 	rm -rf build/peers
-	micromamba create --quiet --yes --prefix $(abspath build/peers) --channel conda-forge python=3.15 \
-		numpy scipy scikit-learn onnx 'py-opencv=5'
+	python3.15 -m venv build/peers
+	build/peers/bin/pip install --quiet numpy scipy scikit-learn onnx opencv-python-headless
 	touch $@
 
 bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/python3.15))

@@ -42,7 +42,7 @@ func TestATalkingFaceIsGrantedAtACameraThatHasLearntNothing(t *testing.T) {
 
 func TestOnePictureIsNeverAliveHoweverGoodItsTexture(t *testing.T) {
 	needsPassive(t)
-	clip, owner := frames(fixture.Sample("first-half.mp4")), enrolled(fixture.Sample("second-half.mp4"))
+	clip, owner := frames(fixture.Sample("second-half.mp4")), enrolled(fixture.Sample("first-half.mp4"))
 	fixture.Equal(t, "the clip", passively(&player{clip: clip[:12]}, owner, dullCamera), api.Match)
 	fixture.Equal(t, "one frame", passively(&player{clip: clip[:1]}, owner, dullCamera), api.NoFace)
 	for seed := range uint64(3) {

@@ -41,8 +41,8 @@ func TestAPhotoMatchesButIsNotLive(t *testing.T) {
 
 func TestACameraChallengesByDefaultAndOneAtATime(t *testing.T) {
 	t.Parallel()
-	d := startDaemon(t, "", "--camera", photoOf(t, astronaut))
-	d.enroll("alice", astronaut)
+	d := startDaemon(t, "", "--camera", motionless(t))
+	d.enroll("alice", quiet)
 	first := d.mien("identify")
 	first.awaits(firstTurn)
 	d.mien("verify", "alice").exits(3, "busy")

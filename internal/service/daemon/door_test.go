@@ -3,6 +3,7 @@ package daemon_test
 import (
 	"context"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"mien/api"
@@ -26,6 +27,7 @@ func TestADoorFeedsItsOneWatchToEachAttempt(t *testing.T) {
 		time.Sleep(time.Second)
 		time.AfterFunc(time.Second, func() { r.scene.Show(alice) })
 		verdict := fixture.Must(doors.Badge(ctx, anyone, api.AttemptRequest{Name: "alice", Door: "front"}))
+		synctest.Wait()
 		fixture.Equal(t, "a badge that cuts identifying short", verdict.Reason, api.Match)
 		fixture.Equal(t, "openings, verdicts and watches", []int{r.count(api.Opened), r.count(api.Decided), int(r.scene.Watchers.Load())}, []int{2, 2, 1})
 	})
