@@ -27,7 +27,7 @@ type fitter struct {
 	conditions [][]trial
 }
 
-// calibrate adds one weight at a time.
+// calibrate adds the cues in turn.
 func (f fitter) calibrate(c *bundle.Calibration) {
 	c.UsualCrowding = f.floorCrowding()
 	cosine, classic := f.calibrated(bundle.Rule{Embedding: 1}), f.calibrated(bundle.Rule{L1: 1, L1Cap: 1})
@@ -35,7 +35,12 @@ func (f fitter) calibrate(c *bundle.Calibration) {
 	embedding := best(crowdingWeights, f.refusals, func(weight float64) bundle.Rule {
 		return f.calibrated(bundle.Rule{Embedding: 1, Noise: f.sheets[0].noiseWeight(), Crowding: weight})
 	})
-	fused := embedding
+	// These two are chosen together, since each does part of the other's work.
+	fused := best(crowdingWeights, f.refusals, func(crowding float64) bundle.Rule {
+		return best(cueWeights, f.refusals, func(weight float64) bundle.Rule {
+			return f.calibrated(bundle.Rule{Embedding: 1, Noise: embedding.Noise, Crowding: crowding, EmbeddingL1: rounded(weight * spread)})
+		})
+	})
 	fused.L1Cap = rounded(stat.Quantile(0.95, stat.Empirical, owners(classic), nil))
 	add := func(cost func(bundle.Rule) float64, weightIn func(*bundle.Rule) *float64) {
 		fused = best(cueWeights, cost, func(weight float64) bundle.Rule {
@@ -44,7 +49,6 @@ func (f fitter) calibrate(c *bundle.Calibration) {
 			return f.calibrated(rule)
 		})
 	}
-	add(f.refusals, func(r *bundle.Rule) *float64 { return &r.EmbeddingL1 })
 	add(f.refusals, func(r *bundle.Rule) *float64 { return &r.L1 })
 	add(f.closeCalls, func(r *bundle.Rule) *float64 { return &r.MMV })
 	c.Rules = map[string]bundle.Rule{
@@ -95,9 +99,14 @@ func firstLooks(rule bundle.Rule, trials []trial) score.Trials {
 // calibrated gives a rule the impostors' tail under each condition, and what they gain by more looks.
 func (f fitter) calibrated(rule bundle.Rule) bundle.Rule {
 	rule.Impostors = nil
-	for _, trials := range f.conditions {
-		tail := firstLooks(rule, trials).Tail()
-		rule.Impostors = append(rule.Impostors, score.Tail{Centre: rounded(tail.Centre), Spread: rounded(tail.Spread)})
+	for _, trials := range f.conditions[:len(f.sheets)+1] {
+		rule.Impostors = append(rule.Impostors, firstLooks(rule, trials).Tail())
+	}
+	if crowds := f.conditions[len(f.sheets)+1:]; len(crowds) > 0 {
+		rule.Impostors = append(rule.Impostors, hardestCrowd(rule, crowds))
+	}
+	for i, tail := range rule.Impostors {
+		rule.Impostors[i] = score.Tail{Centre: rounded(tail.Centre), Spread: rounded(tail.Spread)}
 	}
 	var gains []float64
 	for _, t := range f.conditions[len(f.sheets)] {
@@ -110,6 +119,24 @@ func (f fitter) calibrated(rule bundle.Rule) bundle.Rule {
 		rule.Looks = rounded(stat.Mean(gains, nil))
 	}
 	return rule
+}
+
+// hardestCrowd is the tail of the crowd whose impostors score highest. One crowd has
+// trials enough to tell its level, but not how its tail falls off, so they share that.
+func hardestCrowd(rule bundle.Rule, crowds [][]trial) score.Tail {
+	var excesses []float64
+	highest := math.Inf(-1)
+	for _, trials := range crowds {
+		scores := firstLooks(rule, trials).Impostor
+		level := stat.Quantile(0.99, stat.Empirical, scores, nil)
+		for _, s := range scores {
+			excesses = append(excesses, s-level)
+		}
+		highest = max(highest, level)
+	}
+	tail := score.NewTrials(nil, excesses).Tail()
+	tail.Centre += highest
+	return tail
 }
 
 // refusals sums the protocols' refused true claims, over the rates from a lax claim's to a large gallery's.

@@ -116,3 +116,12 @@ func TestCasesOfAMemberBesideAGuestOpenTheDoor(t *testing.T) {
 	d.configure(camera("front", clip) + passiveDoor + "allow = ['member']")
 	d.awaits("Opened")
 }
+
+func TestCasesOfFiveStrangersLeaveTheDoorToTheOwner(t *testing.T) {
+	t.Parallel()
+	clip, d := cases(t, "door/five-strangers-then-owner.mp4")[0], startDaemon(t, "")
+	d.enroll("s1", fixture.Data(t, "train/grid/s1/swih9a.mp4"))
+	d.configure(camera("front", clip) + passiveDoor + "allow = ['s1']")
+	d.awaits("Opened event=opened person=s1")
+	d.saysNot("Locked", "locked_out")
+}
