@@ -36,7 +36,8 @@ func (d *daemon) seesTheOwner(camera string) {
 func TestInfraredCamerasAreJudgedOnTheirLitFrames(t *testing.T) {
 	const inTheDark = "format=gray,vignette=PI/3,scale=496:-2,pad=640:480:72:56,lut=val*1.3"
 	litWhen := func(frames string) string {
-		return filtered(t, inTheDark+",lut=val/16:enable='not("+frames+")'")
+		// Without colour only movement shows life, and his one word is too quick for ten lit frames a second.
+		return filtered(t, "trim=end_frame=36,setpts=3*PTS,fps=30,"+inTheDark+",lut=val/16:enable='not("+frames+")'")
 	}
 	d := startDaemon(t, "timeout = '20s'\n"+camera("always", litWhen("1"))+camera("second", litWhen("mod(n,2)"))+
 		camera("third", litWhen("eq(mod(n,3),2)"))+camera("never", filtered(t, inTheDark+","+blackout)))
