@@ -115,7 +115,8 @@ func (c *challenge) acknowledge(o capture.Observation) Status {
 	case Unsure:
 		return Challenging
 	}
-	if c.neck.held, c.done = c.turns[c.done], c.done+1; c.done == len(c.turns) {
+	c.neck.hold(c.turns[c.done])
+	if c.done++; c.done == len(c.turns) {
 		return Alive
 	}
 	return c.ask(o.Time)

@@ -49,9 +49,13 @@ type Neck struct {
 	nose          nosePath
 	// starts has, for each of Turns, where the nose was when the head set off that way.
 	starts [4]complex128
-	// held is the last turn, until the head has come back from it.
+	// held is the last turn, until the head has come most of the way back from its peak.
 	held Turn
+	peak float64
 }
+
+// hold keeps a turn from counting twice.
+func (n *Neck) hold(turn Turn) { n.held, n.peak = turn, 0 }
 
 // Observe takes the next frame, and returns the turn that it shows, until that is held. The first face is at rest.
 func (n *Neck) Observe(o capture.Observation) (turn Turn, found bool) {
@@ -64,8 +68,11 @@ func (n *Neck) Observe(o capture.Observation) (turn Turn, found bool) {
 	}
 	heading -= n.rest
 	tip := n.nose.follow(o.Face, cmplx.Abs(heading-n.heading) <= fastestTurn*o.Time.Sub(*n.seen).Seconds(), cmplx.Abs(heading) < backAngle)
-	if n.heading, n.seen = heading, &o.Time; along(heading, n.held.towards) < backAngle {
-		n.held = Turn{}
+	if heading != n.heading { // the fallback's is renewed only every few frames
+		n.heading, n.seen = heading, &o.Time
+	}
+	if n.peak = max(n.peak, along(heading, n.held.towards)); along(heading, n.held.towards) < max(backAngle, n.peak/3) {
+		n.hold(Turn{})
 	}
 	for i, way := range Turns {
 		gone, across := along(heading, way.towards), math.Abs(along(heading, 1i*way.towards))
