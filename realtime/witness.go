@@ -1,6 +1,8 @@
 package realtime
 
 import (
+	"slices"
+
 	"mien/capture"
 	"mien/capture/bundle"
 	"mien/enroll"
@@ -36,12 +38,22 @@ func (w *witness) judge(face *capture.Face) liveness.Identity {
 	if embedding == nil {
 		embedding = w.recogniser.Embed(face.Crop)
 	}
-	b := w.recogniser.Bundle()
-	if rule := b.Rules[bundle.Embedding]; rule.Score(cuesOf(b, embedding, 1, w.person)) > rule.Threshold(w.rate, true) {
+	if w.matches(embedding) {
+		return liveness.Same
+	}
+	// With its mirror image, a turned face is more like one that faces the camera.
+	both := slices.Clone(embedding)
+	if both.Add(1, w.recogniser.Embed(face.Crop.Mirrored())); w.matches(both.Unit()) {
 		return liveness.Same
 	}
 	if w.doubts++; w.doubts > maxDoubts || !capture.SameTrack.Holds(w.recogniser, embedding, w.person.Embedding) {
 		return liveness.Other
 	}
 	return liveness.Unsure
+}
+
+func (w *witness) matches(embedding capture.Embedding) bool {
+	b := w.recogniser.Bundle()
+	rule := b.Rules[bundle.Embedding]
+	return rule.Score(cuesOf(b, embedding, 1, w.person)) > rule.Threshold(w.rate, true)
 }

@@ -116,7 +116,10 @@ func TestNoLookAlikePassesAChallengeAfterTheOwnersPhoto(t *testing.T) {
 	}
 	fixture.Equal(t, "the owner", attempt(pairs[0].owner, pairs[0].owner.Embedding), api.Match)
 	for _, pair := range pairs[:closest] {
-		fixture.Equal(t, pair.stranger, attempt(pair.owner, pair.face), api.NotLive)
+		// The fallback refuses some of these owners' photos outright.
+		if reason := attempt(pair.owner, pair.face); reason != api.NotLive && (reason != api.NoMatch || !fixture.Fallback()) {
+			t.Errorf("%s: %s", pair.stranger, reason)
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ var Turns = []Turn{
 
 // Angles are in degrees, as the mesh reads them.
 const (
-	// A head has turned from turnAngle on, and is back below backAngle.
+	// A head has turned once it has gone turnAngle, and is coming back once it has lost backAngle. Within that it is at rest.
 	turnAngle, backAngle = 10, 6
 	// A turn is measured from the last frame before startAngle.
 	startAngle = 2
@@ -37,6 +37,8 @@ const (
 	fastestTurn = 300
 	// minParallax, in pixels of a detail map, is half of what such a turn gives. Real prints stay far below it.
 	minParallax = 0.8
+	// The fallback has no mesh and no texture to back that up, and a bent print can fool its landmarks.
+	fallbackMinParallax = 1.3
 )
 
 // A Neck follows the turns of one head. A tilted print may seem to turn, but its
@@ -47,11 +49,17 @@ type Neck struct {
 	rest, heading complex128
 	seen          *time.Time // of the last heading
 	nose          nosePath
-	// starts has, for each of Turns, where the nose was when the head set off that way.
-	starts [4]complex128
-	// held is the last turn, until the head has come most of the way back from its peak.
+	// starts has one for each of Turns.
+	starts [4]start
+	// held is the last turn, until the head has begun to come back from its peak.
 	held Turn
 	peak float64
+}
+
+// A start is where the head set off one way. Its angle is 0, unless it has not come all the way back from that turn.
+type start struct {
+	angle float64
+	nose  complex128
 }
 
 // hold keeps a turn from counting twice.
@@ -71,18 +79,28 @@ func (n *Neck) Observe(o capture.Observation) (turn Turn, found bool) {
 	if heading != n.heading { // the fallback's is renewed only every few frames
 		n.heading, n.seen = heading, &o.Time
 	}
-	if n.peak = max(n.peak, along(heading, n.held.towards)); along(heading, n.held.towards) < max(backAngle, n.peak/3) {
+	if n.peak = max(n.peak, along(heading, n.held.towards)); along(heading, n.held.towards) < n.peak-backAngle {
 		n.hold(Turn{})
 	}
 	for i, way := range Turns {
-		gone, across := along(heading, way.towards), math.Abs(along(heading, 1i*way.towards))
-		if way == n.held || gone <= startAngle || along(tip-n.starts[i], way.towards) < 0 {
-			n.starts[i] = tip
-		} else if gone >= max(turnAngle, dominance*across) && along(tip-n.starts[i], way.towards) >= minParallax {
+		gone, across, from := along(heading, way.towards), math.Abs(along(heading, 1i*way.towards)), &n.starts[i]
+		if way == n.held || gone < from.angle {
+			from.angle = max(gone, 0)
+		}
+		if way == n.held || gone <= from.angle+startAngle || along(tip-from.nose, way.towards) < 0 {
+			from.nose = tip
+		} else if gone >= max(from.angle+turnAngle, dominance*across) && along(tip-from.nose, way.towards) >= n.leastParallax() {
 			turn = way
 		}
 	}
 	return turn, true
+}
+
+func (n *Neck) leastParallax() float64 {
+	if n.Sensor == nil {
+		return fallbackMinParallax
+	}
+	return minParallax
 }
 
 func (n *Neck) measure(face *capture.Face) (heading complex128, found bool) {

@@ -88,7 +88,8 @@ func TestRealTurnsPassTheChallengeAndAWrongOneFails(t *testing.T) {
 		t.Log(path, summary(verdicts))
 		return verdicts
 	})...)
-	if t.Log(summary(verdicts)); 100*len(granted(verdicts)) < 98*len(verdicts) {
+	leastPercent := map[bool]int{false: 98, true: 70}[fixture.Fallback()] // dlib knows some people only from the front
+	if t.Log(summary(verdicts)); 100*len(granted(verdicts)) < leastPercent*len(verdicts) {
 		t.Fail()
 	}
 }
