@@ -54,7 +54,7 @@ linters:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/api, mien/capture/bundle, mien/internal/support, mien/internal/service/doctor]
+          allow: [mien/api, mien/capture/bundle, mien/internal/members, mien/internal/support, mien/internal/service/doctor]
         daemon-program:
           files: ["**/cmd/miend/**", "**/internal/service/**", "!$test"]
           deny:
@@ -64,7 +64,7 @@ linters:
           deny:
             - {pkg: mien/internal/service, desc: the lab reaches the daemon only through its programs}
         services:
-          files: ["**/internal/service/{door,fleet,health,metrics,people,web}/**", "!$test"]
+          files: ["**/internal/service/{door,eventlog,fleet,health,metrics,people,web}/**", "!$test"]
           list-mode: lax
           deny: &services [{pkg: mien/internal/service/, desc: imports point down the layers}]
           allow:

@@ -10,6 +10,8 @@ import (
 type AttemptRequest struct {
 	// Name is the claim, and empty when identifying.
 	Name string `json:"name,omitempty"`
+	// Badge stands in for the name, at a door.
+	Badge string `json:"badge,omitempty"`
 	// Camera defaults to the first one.
 	Camera string `json:"camera,omitempty"`
 	// Door has that door check the claim, at its camera and by its rules, and open.

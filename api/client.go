@@ -71,6 +71,11 @@ func (c *Client) Update(ctx context.Context, name string, a UpdateRequest) (Pers
 	return post[Person](ctx, c, pathOf(name), a, nil)
 }
 
+// Dossier returns what is held on a person.
+func (c *Client) Dossier(ctx context.Context, name string) (Dossier, error) {
+	return call[Dossier](ctx, c, http.MethodGet, pathOf(name), body{})
+}
+
 // Backup passes on each line of a backup.
 func (c *Client) Backup(ctx context.Context, handle func(BackupLine) error) error {
 	return follow(ctx, c, "backup", func(line BackupLine) (bool, error) { return line.End, handle(line) })

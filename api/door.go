@@ -38,6 +38,9 @@ type DoorState struct {
 	Unlocked bool `json:"unlocked"`
 	// HasRelay is false for a door that can only be sent openings: it cannot be held, and mien does not know its lock.
 	HasRelay bool `json:"has_relay"`
+	// Outputs names those that an opening goes to, and Allows everybody whom a rule lists, groups after an @.
+	Outputs []string `json:"outputs,omitempty"`
+	Allows  []string `json:"allows,omitempty"`
 	// By is who set the mode. Until is zero for a mode with no end in sight.
 	By    string    `json:"by,omitempty"`
 	Since time.Time `json:"since,omitzero"`

@@ -13,6 +13,8 @@ type Event struct {
 	Door    string `json:"door,omitempty"`
 	Camera  string `json:"camera,omitempty"`
 	Person  string `json:"person,omitempty"`
+	// Erased marks an event of the log whose person is not enrolled, or no longer.
+	Erased bool `json:"erased,omitempty"`
 	// DryRun marks a verdict on uploaded files, on which nothing may act.
 	DryRun  bool     `json:"dry_run,omitempty"`
 	Text    string   `json:"text,omitempty"`

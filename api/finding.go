@@ -5,6 +5,8 @@ type Finding struct {
 	Grade   Grade  `json:"grade"`
 	Subject string `json:"subject"`
 	Text    string `json:"text"`
+	// Door is set for an output, which an opening of that door tests.
+	Door string `json:"door,omitempty"`
 	// Remedy says what to do about it.
 	Remedy string `json:"mend,omitempty"`
 }

@@ -95,7 +95,74 @@ paths:
             application/json:
               schema: {type: array, items: {$ref: "#/components/schemas/Person"}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/import:
+    post:
+      operationId: importMembers
+      summary: Enrol and update people from a list of members
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [request, file]
+              properties:
+                request: {$ref: "#/components/schemas/ImportRequest"}
+                file: {type: array, items: {type: string, contentMediaType: application/octet-stream}, description: "The list, and then the photos."}
+      responses:
+        "200":
+          description: What was done. A bad row stops no other.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ImportResult"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/log:
+    get:
+      operationId: log
+      summary: Search the past events
+      x-access: admins
+      parameters:
+        - {name: since, in: query, schema: {type: string}, description: The first day or a time.}
+        - {name: until, in: query, schema: {type: string}, description: The last day or a time.}
+        - {name: door, in: query, schema: {type: string}}
+        - {name: person, in: query, schema: {type: string}}
+        - {name: result, in: query, schema: {$ref: "#/components/schemas/Result"}}
+        - {name: before, in: query, schema: {type: string}, description: The `next` of the page before.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000}, description: Defaults to 100.}
+      responses:
+        "200":
+          description: The newest first. Never act on one.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LogPage"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/health:
+    get:
+      operationId: health
+      summary: Say what is known of each camera and output, without opening any
+      x-access: admins
+      responses:
+        "200":
+          description: The findings.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/people/{name}:
+    get:
+      operationId: dossier
+      summary: Read a person, with their stored faces
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: What the gallery holds.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Dossier"}
+        default: {$ref: "#/components/responses/Error"}
     delete:
       operationId: removePerson
       summary: Delete a person and their faces
@@ -395,6 +462,7 @@ components:
             properties:
               request: {$ref: "#/components/schemas/AttemptRequest"}
               file: {$ref: "#/components/schemas/Files"}
+        badge: {type: string, description: "Stands in for the name, at a door."}
   responses:
     Verdict:
       description: The attempt has ended, in a grant or not.
@@ -461,10 +529,17 @@ components:
         camera: {type: string, description: Defaults to the first camera.}
         force: {type: boolean, description: Allows a face that is enrolled under another name.}
         login: {type: boolean, description: Lets the face log in to the account of that name. For root.}
-        consent: {type: boolean, description: Notes in the audit log that the person has agreed. The web page must set it.}
+        consent: {type: boolean, description: Notes in the record that the person has agreed. The web page must set it.}
         groups: &groups {type: array, maxItems: 64, items: {type: string}, description: Replaces the person's groups.}
         expires: &expires {type: string, description: "The last day as 2030-12-31, a local time as 2030-12-31 18:00, RFC 3339, or never."}
         passive: &passive {type: boolean, description: "Exempts somebody who cannot turn their head from the challenge, at doors."}
+        new: {type: boolean, description: Refuses a name that is enrolled already.}
+        member: &member {type: string, description: The id in a membership tool.}
+        badge: &badge {type: string, description: The number on a card. An empty one is none.}
+        starts: &starts {type: string, description: "The first day, a local time, RFC 3339, or now."}
+        suspended_until: *starts
+        entries: &entries {type: integer, description: How many more times a door opens. Below 0 there is no limit.}
+        consent_how: &how {type: string, description: "Notes that the person has agreed, and how."}
     UpdateRequest:
       type: object
       description: What is left out stays as it is.
@@ -473,7 +548,50 @@ components:
         groups: *groups
         expires: *expires
         passive: *passive
+        member: *member
+        badge: *badge
+        starts: *starts
+        suspended_until: *starts
+        entries: *entries
+        consent_how: *how
         end_login: {type: boolean}
+        rename: {type: string, description: The new name.}
+        if_revision: {type: integer, description: Refuses the change unless the person still has this revision.}
+    ImportRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        dry_run: {type: boolean}
+        consent_how: *how
+    ImportResult:
+      type: object
+      required: [unchanged]
+      properties:
+        added: &names {type: array, items: {type: string}}
+        changed: *names
+        removed: *names
+        unchanged: {type: integer}
+        problems: {type: array, items: {type: string}, description: A line for each row that failed.}
+        notes: {type: array, items: {type: string}, description: A line for each poor photo and unknown column.}
+    Consent:
+      type: object
+      required: [at, how, by]
+      properties:
+        at: {type: string, format: date-time}
+        how: {type: string}
+        by: {type: string, description: The account that took it.}
+    Dossier:
+      type: object
+      required: [person, faces]
+      properties:
+        person: {$ref: "#/components/schemas/Person"}
+        faces: {type: array, items: {type: string, contentEncoding: base64, contentMediaType: image/jpeg}}
+    LogPage:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        next: {type: string, description: Set if there are older events.}
     BackupLine:
       type: object
       description: The first line has the format, each next one a person, and the last `end`.
@@ -532,7 +650,7 @@ components:
       enum: [granted, denied, unavailable]
     Reason:
       type: string
-      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_allowed, locked_out, lockdown, stale, too_dark, no_camera, busy, no_daemon]
+      enum: [match, no_match, not_live, no_face, not_enrolled, bad_record, expired, not_started, suspended, not_allowed, locked_out, lockdown, stale, too_dark, no_camera, busy, no_daemon]
     Verdict:
       type: object
       required: [result, reason, person, frames, elapsed_ms]
@@ -568,6 +686,15 @@ components:
         passive: *passive
         groups: {type: array, items: {type: string}}
         expires: {type: string, format: date-time}
+        last_day: {type: string, description: The daemon's date for the expiry.}
+        member: *member
+        badge: *badge
+        starts: {type: string, format: date-time}
+        suspended_until: {type: string, format: date-time}
+        entries: {type: integer, description: The openings that a visitor has left.}
+        consent: {$ref: "#/components/schemas/Consent"}
+        photos: {type: array, items: {type: string}, description: The start of the SHA-256 of each file that was enrolled.}
+        weakness: {type: string, description: "In the reply to an enrolment, why even its best face is poor."}
         created_at: {type: string, format: date-time}
         created_by: {type: string}
         fault: {type: string, description: Why the record cannot be read.}
@@ -624,6 +751,7 @@ components:
         subject: {type: string}
         text: {type: string}
         mend: {type: string, description: What to do about it.}
+        door: {type: string, description: "Set for an output, which an opening of that door tests."}
     EventKind:
       type: string
       enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault, command, mode, exit, alarm, cleared]
@@ -647,6 +775,7 @@ components:
         outputs: {type: array, items: {$ref: "#/components/schemas/Delivery"}, description: Of an opening.}
         mode: {$ref: "#/components/schemas/DoorMode"}
         alarm: {$ref: "#/components/schemas/Alarm"}
+        erased: {type: boolean, description: "In the log, marks an event whose person is not enrolled now."}
     DoorMode:
       type: string
       enum: [locked, pulsing, held, unlocked_hours, lockdown]
@@ -670,6 +799,8 @@ components:
         last_opening: {type: string, format: date-time, description: The command open counts too.}
         alarms: {type: array, items: {$ref: "#/components/schemas/Alarm"}}
         faults: {type: array, items: {type: string}}
+        outputs: {type: array, items: {type: string}}
+        allows: {type: array, items: {type: string}, description: "Everybody whom a rule lists, groups after an @."}
     DoorAction:
       type: string
       enum: [open, hold, lockdown, release]

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -15,7 +16,9 @@ type EnrollRequest struct {
 	Force bool `json:"force,omitempty"`
 	// Login lets the face log in to this machine's account of that name. It is for root.
 	Login bool `json:"login,omitempty"`
-	// Consent notes in the audit log that the person has agreed. The web page must set it.
+	// New refuses a name that is enrolled already, instead of adding to that person.
+	New bool `json:"new,omitempty"`
+	// Consent notes in the record that the person has agreed, in the way that ConsentHow says. The web page must set it.
 	Consent bool `json:"consent,omitempty"`
 	Attributes
 }
@@ -28,6 +31,32 @@ type Attributes struct {
 	Expires string `json:"expires,omitempty"`
 	// Passive exempts somebody who cannot turn their head from the challenge, at doors.
 	Passive *bool `json:"passive,omitempty"`
+	// Member is the person's id in a membership tool, and Badge the number on their card. An empty one is none.
+	Member *string `json:"member,omitempty"`
+	Badge  *string `json:"badge,omitempty"`
+	// Starts and SuspendedUntil are as ParseStart takes them.
+	Starts         string `json:"starts,omitempty"`
+	SuspendedUntil string `json:"suspended_until,omitempty"`
+	// Entries is how many more times a door opens for a visitor. Below 0 there is no limit.
+	Entries *int `json:"entries,omitempty"`
+	// ConsentHow notes that the person has agreed, and how: on paper, for example.
+	ConsentHow string `json:"consent_how,omitempty"`
+}
+
+var (
+	badgeForm  = regexp.MustCompile(`^([0-9A-Za-z][0-9A-Za-z:-]{0,39})?$`)
+	memberForm = regexp.MustCompile(`^[^\pC]{0,64}$`)
+)
+
+// CheckNumbers refuses a badge or an id that cannot be one.
+func (a Attributes) CheckNumbers() error {
+	switch {
+	case a.Badge != nil && !badgeForm.MatchString(*a.Badge):
+		return fmt.Errorf("the badge %q is not up to 40 letters, digits, : and -; in a spreadsheet, format the column as text", *a.Badge)
+	case a.Member != nil && !memberForm.MatchString(*a.Member):
+		return fmt.Errorf("the id %q is not up to 64 visible characters", *a.Member)
+	}
+	return nil
 }
 
 // An UpdateRequest changes a person, but not their faces.
@@ -35,66 +64,93 @@ type UpdateRequest struct {
 	Attributes
 	// EndLogin takes the right to log in away.
 	EndLogin bool `json:"end_login,omitempty"`
-}
-
-// ParseExpiry takes "never", the last day in local time, or a moment.
-func ParseExpiry(text string) (time.Time, error) {
-	if text == "never" {
-		return time.Time{}, nil
-	}
-	moment, err := time.Parse(time.RFC3339, text)
-	if day, notADay := time.Parse(time.DateOnly, text); notADay == nil {
-		moment, err = whenClocksReach(day.AddDate(0, 0, 1)), nil
-	} else if reading, notATime := time.Parse(dateAndTime, text); notATime == nil {
-		moment, err = whenClocksReach(reading), nil
-	}
-	if err != nil || moment.Unix() <= 0 || moment.UTC().Year() >= 9999 {
-		return time.Time{}, fmt.Errorf(`%q is no expiry: write 2030-12-31, "2030-12-31 18:00" or never`, text)
-	}
-	return moment, nil
-}
-
-// whenClocksReach returns when local clocks show a reading, or jump past it as summer time begins.
-func whenClocksReach(reading time.Time) time.Time {
-	moment := time.Date(reading.Year(), reading.Month(), reading.Day(), reading.Hour(), reading.Minute(), 0, 0, time.Local)
-	start, end := moment.ZoneBounds()
-	switch strings.Compare(moment.Format(dateAndTime), reading.Format(dateAndTime)) {
-	case -1:
-		return end
-	case 1:
-		return start
-	}
-	return moment
+	// Rename is the person's new name.
+	Rename string `json:"rename,omitempty"`
+	// IfRevision, if set, refuses the change unless the person still has that Revision.
+	IfRevision int `json:"if_revision,omitempty"`
 }
 
 // A Person is somebody who has a record.
 type Person struct {
-	Name      string    `json:"name"`
-	ID        string    `json:"id,omitempty"`
-	Revision  int       `json:"revision,omitempty"`
-	Faces     int       `json:"faces"`
-	Login     bool      `json:"login,omitempty"`
-	Passive   bool      `json:"passive,omitempty"`
-	Groups    []string  `json:"groups,omitempty"`
-	Expires   time.Time `json:"expires,omitzero"`
+	Name     string    `json:"name"`
+	ID       string    `json:"id,omitempty"`
+	Revision int       `json:"revision,omitempty"`
+	Faces    int       `json:"faces"`
+	Login    bool      `json:"login,omitempty"`
+	Passive  bool      `json:"passive,omitempty"`
+	Groups   []string  `json:"groups,omitempty"`
+	Expires  time.Time `json:"expires,omitzero"`
+	// LastDay is the daemon's date for Expires, as ParseExpiry takes it.
+	LastDay        string    `json:"last_day,omitempty"`
+	Member         string    `json:"member,omitempty"`
+	Badge          string    `json:"badge,omitempty"`
+	Starts         time.Time `json:"starts,omitzero"`
+	SuspendedUntil time.Time `json:"suspended_until,omitzero"`
+	Entries        *int      `json:"entries,omitempty"`
+	Consent        *Consent  `json:"consent,omitempty"`
+	// Photos has the start of the SHA-256 of each file that was enrolled.
+	Photos []string `json:"photos,omitempty"`
+	// Weakness is in the reply to an enrolment, if even its best face is poor.
+	Weakness  string    `json:"weakness,omitempty"`
 	CreatedAt time.Time `json:"created_at,omitzero"`
 	CreatedBy string    `json:"created_by,omitempty"`
 	// Fault is why the record cannot be read.
 	Fault string `json:"fault,omitempty"`
 }
 
-// Summary puts a person's groups, expiry and right to log in into words.
+// Consent is the record of a person's agreement.
+type Consent struct {
+	At  time.Time `json:"at"`
+	How string    `json:"how"`
+	// By is the account that took it.
+	By string `json:"by"`
+}
+
+// Summary puts a person's groups, terms and right to log in into words.
 func (p Person) Summary() string {
-	return fmt.Sprintf("groups: %s; expires: %s; login: %t%s", cmp.Or(strings.Join(p.Groups, ", "), "none"), Date(p.Expires), p.Login,
-		map[bool]string{true: "; no challenge at doors"}[p.Passive])
+	parts := []string{"groups: " + cmp.Or(strings.Join(p.Groups, ", "), "none"), "expires: " + Expiry(p.Expires), fmt.Sprint("login: ", p.Login)}
+	return strings.Join(append(parts, p.Terms()...), "; ")
 }
 
-// Date writes a time for people, in the form that ParseExpiry reads.
-func Date(t time.Time) string {
-	if t.IsZero() {
-		return "never"
+// Terms says what else holds for a person at doors.
+func (p Person) Terms() (terms []string) {
+	if p.Passive {
+		terms = append(terms, "no challenge at doors")
 	}
-	return t.Local().Format(dateAndTime)
+	if time.Now().Before(p.Starts) {
+		terms = append(terms, "starts "+Start(p.Starts))
+	}
+	if time.Now().Before(p.SuspendedUntil) {
+		terms = append(terms, "suspended until "+Start(p.SuspendedUntil))
+	}
+	if p.Entries != nil {
+		terms = append(terms, fmt.Sprint("entries left: ", *p.Entries))
+	}
+	return terms
 }
 
-const dateAndTime = "2006-01-02 15:04"
+// SplitGroups reads a list as people write it: parted by commas or semicolons, or each after an @.
+func SplitGroups(list string) []string {
+	groups := []string{}
+	for group := range strings.FieldsFuncSeq(strings.ReplaceAll(list, " @", ",@"), func(r rune) bool { return r == ',' || r == ';' }) {
+		if group = strings.TrimPrefix(strings.TrimSpace(group), "@"); group != "" {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// NumberKey is the same for all spellings of a badge or a member's id: readers and spreadsheets drop leading zeros.
+func NumberKey(number string) string {
+	if number == "" {
+		return ""
+	}
+	return cmp.Or(strings.TrimLeft(strings.ToUpper(number), "0"), "0")
+}
+
+// A Dossier is all that is held on one person, but their events.
+type Dossier struct {
+	Person Person `json:"person"`
+	// Faces are the stored pictures, as JPEG.
+	Faces [][]byte `json:"faces"`
+}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"mime/multipart"
@@ -88,4 +89,16 @@ func writeFile(form *multipart.Writer, path string) error {
 		_, err = io.Copy(part, file)
 	}
 	return err
+}
+
+// PhotoDigest names a file in a Person's Photos.
+func PhotoDigest(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%.8x", hash.Sum(nil)), err
 }

@@ -22,6 +22,8 @@ const (
 	NotEnrolled Reason = "not_enrolled"
 	BadRecord   Reason = "bad_record"
 	Expired     Reason = "expired"
+	NotStarted  Reason = "not_started"
+	Suspended   Reason = "suspended"
 	NotAllowed  Reason = "not_allowed"
 	LockedOut   Reason = "locked_out"
 	Lockdown    Reason = "lockdown"

@@ -29,10 +29,11 @@ type Config struct {
 	// FalseAcceptRate is the ceiling for one attempt by an impostor.
 	FalseAcceptRate float64 `toml:"false_accept_rate"`
 	// Timeout is how long an attempt waits for a match.
-	Timeout  Duration `toml:"timeout"`
-	Cameras  []Camera `toml:"camera"`
-	Doors    []Door   `toml:"door"`
-	Holidays Holidays `toml:"holiday"`
+	Timeout   Duration  `toml:"timeout"`
+	Cameras   []Camera  `toml:"camera"`
+	Doors     []Door    `toml:"door"`
+	Holidays  Holidays  `toml:"holiday"`
+	Retention Retention `toml:"retention"`
 	// Each of these is nil unless the file has it.
 	MQTT  *MQTT  `toml:"mqtt"`
 	Web   *Web   `toml:"web"`
@@ -194,6 +195,7 @@ func (c *Config) problems() []problem {
 	}
 	check.doors(c)
 	check.holidays(c.Holidays)
+	check.retention(c.Retention)
 	if c.MQTT != nil {
 		check.mqtt(c.MQTT)
 	}

@@ -56,6 +56,16 @@ func (c *Config) Door(name string) *Door {
 	return nil
 }
 
+// Listed returns each name and group of the door's rules once.
+func (d *Door) Listed() []string {
+	listed := slices.Clone(d.Allow)
+	for _, rule := range d.Rules {
+		listed = append(listed, rule.Allow...)
+	}
+	slices.Sort(listed)
+	return slices.Compact(listed)
+}
+
 func (d *Door) fillDefaults(c *Config) {
 	d.Camera, d.Liveness = cmp.Or(d.Camera, c.CamerasOrAuto()[0].Name), cmp.Or(d.Liveness, api.Challenge)
 	d.FaceSize = cmp.Or(d.FaceSize, 0.1)

@@ -1,6 +1,7 @@
 package enroll
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -25,32 +26,44 @@ type Enrolment struct {
 	By string
 	// Force allows a face that is enrolled under another name.
 	Force bool
+	// New refuses to add to somebody.
+	New bool
 	Update
 }
 
 // NewRecord returns the record of a new person, as yet without templates.
 func (m Models) NewRecord(samples []Sample) *Record {
-	return &Record{Format: recordFormat, ID: rand.Text(), Samples: samples, Embedder: m.Recogniser.Bundle().Fingerprint}
+	return &Record{Format: recordFormat, ID: newID(), Samples: samples, Embedder: m.Recogniser.Bundle().Fingerprint}
 }
+
+func newID() string { return rand.Text() }
 
 // Enroll stores an enrolment durably, and returns the person's new entry.
 func (g *Gallery) Enroll(e Enrolment, model *background.Model) (*Entry, error) {
+	models := Models{g.recogniser, model}
+	fresh := models.NewRecord(e.Samples)
+	if g.Roster().Find(e.Name) == nil { // the templates are slow, so nobody waits for them
+		if err := models.refresh(fresh); err != nil {
+			return nil, err
+		}
+	}
 	g.changing.Lock()
 	defer g.changing.Unlock()
-	models := Models{g.recogniser, model}
 	record, stamp, err := g.store.read(e.Name)
 	switch {
 	case errors.Is(err, ErrNotEnrolled):
-		record = models.NewRecord(e.Samples)
+		record = fresh
 		record.CreatedAt, record.CreatedBy = time.Now(), e.By
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w; remove %s to start afresh", ErrConflict, err, e.Name)
+	case e.New:
+		return nil, fmt.Errorf("%w: %s is enrolled already", ErrConflict, e.Name)
 	default:
 		if err := g.extend(record, e); err != nil {
 			return nil, err
 		}
 	}
-	if err := g.checkOthers(e); err != nil {
+	if err := cmp.Or(g.checkOthers(e), e.checkNumbers(e.Name, g.Roster())); err != nil {
 		return nil, err
 	}
 	e.apply(record, Change{Faces: true}, e.By)

@@ -3,6 +3,7 @@ package enroll
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -23,6 +24,8 @@ const (
 	minVideoShots = 2
 	// A second face of likeSize, against the first, leaves it open who is meant.
 	likeSize = 0.7
+	// A good face has the pixels that the recogniser takes, and is well clear of the limits for a usable one.
+	goodEyeDistance, goodYaw, goodDetail = 32, 25, 4
 )
 
 // How much footage a collector looks at: of a camera, and of each file.
@@ -96,6 +99,23 @@ func sharper(earlier, later shot) shot {
 
 // Progress runs from 0 to 1, at which a camera has delivered enough.
 func (s *Collector) Progress() float64 { return min(float64(len(s.shots))/wantedShots, 1) }
+
+// Weakness says what makes even the best face poor, or is empty.
+func (s *Collector) Weakness() (weakness string) {
+	for _, shot := range s.shots {
+		switch {
+		case shot.Face.EyeDistance() < goodEyeDistance:
+			weakness = "the face is small"
+		case math.Abs(shot.Face.Yaw) > goodYaw:
+			weakness = "the face is turned aside"
+		case shot.Face.Detail < goodDetail:
+			weakness = "the face is dim or grainy"
+		default:
+			return ""
+		}
+	}
+	return weakness
+}
 
 // Samples returns varied, sharp faces of one person, or advice on why there are none.
 func (s *Collector) Samples(recogniser capture.Recogniser) ([]Sample, error) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"mien/capture"
 	"mien/enroll/background"
@@ -72,12 +71,9 @@ func (g *Gallery) Profile(name string, model *background.Model, faces ...Digest)
 	return Models{g.recogniser, model}.Profile(name, record)
 }
 
-// ErrExpired means that a record is past its expiry.
-var ErrExpired = errors.New("the record has expired")
-
 // Confirm checks in the file itself that a profile's record still stands, so
 // that a revocation holds from the instant of deletion. It returns the profile
-// with its present groups.
+// with its present groups and terms.
 func (g *Gallery) Confirm(p Profile) (*Profile, error) {
 	record, _, err := g.store.read(p.Name)
 	switch {
@@ -85,8 +81,6 @@ func (g *Gallery) Confirm(p Profile) (*Profile, error) {
 		return nil, err
 	case record.ID != p.ID:
 		return nil, ErrNotEnrolled
-	case record.Expired(time.Now()):
-		return nil, ErrExpired
 	}
 	p.Details = record.Details
 	return &p, nil

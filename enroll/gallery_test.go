@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/internal/dev/fixture"
 )
@@ -98,7 +99,7 @@ func TestConfirmNoticesARevocationBeforeAnyReload(t *testing.T) {
 	fixture.Check(err)
 	record.Expires = time.Now().Add(-time.Minute)
 	fixture.Check(s.store.write("alice", record, stamp))
-	wantError(t, confirm(), ErrExpired)
+	fixture.Equal(t, "the confirmed record", fixture.Must(s.Confirm(*profile)).Bar(time.Now()), api.Expired)
 
 	fixture.Check(os.Remove(s.store.path("alice")))
 	wantError(t, confirm(), ErrNotEnrolled)

@@ -12,10 +12,15 @@ import (
 // A Change is one revision of a record. By their changes, two copies show
 // whether one is the older, or both have moved on.
 type Change struct {
-	ID       uint64
-	Faces    bool `cbor:",omitempty"`
-	Expiry   bool `cbor:",omitempty"`
-	Liveness bool `cbor:",omitempty"`
+	ID         uint64
+	Faces      bool `cbor:",omitempty"`
+	Expiry     bool `cbor:",omitempty"`
+	Liveness   bool `cbor:",omitempty"`
+	Start      bool `cbor:",omitempty"`
+	Suspension bool `cbor:",omitempty"`
+	Entries    bool `cbor:",omitempty"`
+	Member     bool `cbor:",omitempty"`
+	Badge      bool `cbor:",omitempty"`
 	// Left holds the groups that the person was taken out of.
 	Left []string `cbor:",omitempty"`
 }
@@ -52,7 +57,8 @@ func (r *Record) since(other *Record) (changes []Change, sum Change) {
 			changes = append(changes, change)
 			sum = Change{
 				Faces: sum.Faces || change.Faces, Expiry: sum.Expiry || change.Expiry, Liveness: sum.Liveness || change.Liveness,
-				Left: append(sum.Left, change.Left...),
+				Start: sum.Start || change.Start, Suspension: sum.Suspension || change.Suspension, Entries: sum.Entries || change.Entries,
+				Member: sum.Member || change.Member, Badge: sum.Badge || change.Badge, Left: append(sum.Left, change.Left...),
 			}
 		}
 	}
@@ -91,8 +97,8 @@ func (g *Gallery) SamePerson(r, other *Record) bool {
 		alike(capture.SameFace, g.recogniser, ours.Samples, theirs.Samples)
 }
 
-// Merge returns a record with the changes of both, under their id. Only two
-// expiries can clash, and then the earlier holds.
+// Merge returns a record with the changes of both, under their id. Where both have set
+// one term, the stricter holds. Two different expiries are a clash.
 func Merge(ours, theirs *Record) (merged *Record, clash bool) {
 	ourChanges, we := ours.since(theirs)
 	theirChanges, they := theirs.since(ours)
@@ -113,13 +119,23 @@ func Merge(ours, theirs *Record) (merged *Record, clash bool) {
 	merged.Groups = slices.DeleteFunc(sortedSet(slices.Concat(ours.Groups, theirs.Groups)), func(group string) bool {
 		return slices.Contains(we.Left, group) && !slices.Contains(ours.Groups, group) || slices.Contains(they.Left, group) && !slices.Contains(theirs.Groups, group)
 	})
-	if we.Liveness { // the stricter holds
-		merged.Passive = ours.Passive && (!they.Liveness || theirs.Passive)
-	}
-	if we.Expiry && (!they.Expiry || theirs.Expires.IsZero() || ours.Expired(theirs.Expires)) {
-		merged.Expires = ours.Expires
-	}
+	take(&merged.Passive, ours.Passive, we.Liveness, they.Liveness, !ours.Passive)
+	take(&merged.Expires, ours.Expires, we.Expiry, they.Expiry, theirs.Expires.IsZero() || ours.Expired(theirs.Expires))
+	take(&merged.Starts, ours.Starts, we.Start, they.Start, ours.Starts.After(theirs.Starts))
+	take(&merged.SuspendedUntil, ours.SuspendedUntil, we.Suspension, they.Suspension, ours.SuspendedUntil.After(theirs.SuspendedUntil))
+	take(&merged.Entries, ours.Entries, we.Entries, they.Entries, ours.Entries != nil && (theirs.Entries == nil || *ours.Entries < *theirs.Entries))
+	take(&merged.Member, ours.Member, we.Member, they.Member, false)
+	take(&merged.Badge, ours.Badge, we.Badge, they.Badge, false)
+	merged.Consent = cmp.Or(theirs.Consent, ours.Consent)
+	merged.addPhotos(ours.Photos)
 	return merged, we.Expiry && they.Expiry && !ours.Expires.Equal(theirs.Expires)
+}
+
+// take sets a field to our value if only we have changed it, or if both have and ours is the stricter.
+func take[T any](field *T, ours T, we, they, stricter bool) {
+	if we && (!they || stricter) {
+		*field = ours
+	}
 }
 
 func (r *Record) addFaces(from *Record) {

@@ -70,3 +70,18 @@ func TestCopiesConvergeHoweverMuchTheyForget(t *testing.T) {
 		}
 	})
 }
+
+func TestOfTwoChangesToOneTermTheStricterHolds(t *testing.T) {
+	after := func(u Update) *Record {
+		r := &Record{ID: "1"}
+		u.apply(r, Change{}, "")
+		return r
+	}
+	soon, later := time.Unix(1000, 0), time.Unix(2000, 0)
+	lax := after(Update{Starts: &soon, SuspendedUntil: new(time.Time), Entries: new(-1), Badge: new("7")})
+	strict := after(Update{Starts: &later, SuspendedUntil: &soon, Entries: new(2)})
+	for _, pair := range [][2]*Record{{lax, strict}, {strict, lax}} {
+		merged, _ := Merge(pair[0], pair[1])
+		fixture.Equal(t, "terms", []any{merged.Starts, merged.SuspendedUntil, *merged.Entries, merged.Badge}, []any{later, soon, 2, "7"})
+	}
+}

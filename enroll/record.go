@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/solver/vec"
 )
@@ -33,7 +34,20 @@ type Details struct {
 	Groups   []string
 	Expires  time.Time // zero for never
 	// Passive exempts somebody who cannot turn their head from the challenge, at doors.
-	Passive   bool `cbor:",omitempty"`
+	Passive bool `cbor:",omitempty"`
+	// Member is the id in a membership tool.
+	Member string `cbor:",omitempty"`
+	Badge  string `cbor:",omitempty"`
+	// Nothing is granted before either of these.
+	Starts         time.Time `cbor:",omitzero"`
+	SuspendedUntil time.Time `cbor:",omitzero"`
+	// Entries counts the openings that a visitor has left. It is nil for no limit.
+	Entries *int         `cbor:",omitempty"`
+	Consent *api.Consent `cbor:",omitempty"`
+	// Photos has the digests of the last files that were enrolled.
+	Photos []string `cbor:",omitempty"`
+	// FirstID is the id that the person had before their first renaming.
+	FirstID   string `cbor:",omitempty"`
 	CreatedAt time.Time
 	CreatedBy string
 	UpdatedAt time.Time
@@ -42,6 +56,19 @@ type Details struct {
 
 // Expired reports whether the record no longer grants anything.
 func (d Details) Expired(now time.Time) bool { return !d.Expires.IsZero() && !now.Before(d.Expires) }
+
+// Bar returns why the record grants nothing at a time, or "".
+func (d Details) Bar(now time.Time) api.Reason {
+	switch {
+	case d.Expired(now), d.Entries != nil && *d.Entries <= 0:
+		return api.Expired
+	case now.Before(d.Starts):
+		return api.NotStarted
+	case now.Before(d.SuspendedUntil):
+		return api.Suspended
+	}
+	return ""
+}
 
 // A Sample is one face of a person.
 type Sample struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/internal/support/files"
 )
@@ -37,6 +38,19 @@ type Roster []*Entry
 // Find returns a person's entry, or nil.
 func (r Roster) Find(name string) *Entry {
 	if i, found := r.search(name); found {
+		return r[i]
+	}
+	return nil
+}
+
+// WithBadge returns the entry of a badge's holder, or nil.
+func (r Roster) WithBadge(badge string) *Entry {
+	return r.withNumber(badge, func(e *Entry) string { return e.Badge })
+}
+
+func (r Roster) withNumber(number string, of func(*Entry) string) *Entry {
+	key := api.NumberKey(number)
+	if i := slices.IndexFunc(r, func(e *Entry) bool { return key != "" && api.NumberKey(of(e)) == key }); i >= 0 {
 		return r[i]
 	}
 	return nil

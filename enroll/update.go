@@ -1,24 +1,34 @@
 package enroll
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
 
+	"mien/api"
 	"mien/internal/support/files"
 	"mien/internal/support/parallel"
 )
 
 // An Update changes what a record says about a person. Nil leaves a field as it is.
 type Update struct {
-	Groups  []string
-	Expires *time.Time
-	Passive *bool
+	Groups                          []string
+	Expires, Starts, SuspendedUntil *time.Time
+	Passive                         *bool
+	Member, Badge                   *string
+	// Entries below 0 lift the limit.
+	Entries *int
+	Consent *api.Consent
+	// Photos are added to the record's.
+	Photos []string
 }
 
 // apply counts one revision, whatever it changes.
@@ -27,31 +37,113 @@ func (a Update) apply(record *Record, change Change, by string) {
 		change.Left = slices.DeleteFunc(record.Groups, func(group string) bool { return slices.Contains(a.Groups, group) })
 		record.Groups = sortedSet(a.Groups)
 	}
-	if change.Expiry = a.Expires != nil; change.Expiry {
-		record.Expires = a.Expires.Truncate(time.Second) // as it is stored
+	change.Expiry, change.Liveness = setTime(&record.Expires, a.Expires), set(&record.Passive, a.Passive)
+	change.Start, change.Suspension = setTime(&record.Starts, a.Starts), setTime(&record.SuspendedUntil, a.SuspendedUntil)
+	change.Member, change.Badge = set(&record.Member, a.Member), set(&record.Badge, a.Badge)
+	if change.Entries = a.Entries != nil; change.Entries && *a.Entries >= 0 {
+		record.Entries = a.Entries
+	} else if change.Entries {
+		record.Entries = nil
 	}
-	if change.Liveness = a.Passive != nil; change.Liveness {
-		record.Passive = *a.Passive
-	}
+	record.Consent = cmp.Or(a.Consent, record.Consent)
+	record.addPhotos(a.Photos)
 	change.ID = rand.Uint64()
 	record.addChanges(change)
 	record.UpdatedAt, record.UpdatedBy = time.Now(), by
 }
 
-// Update stores an update durably, and returns the person's new entry.
-func (g *Gallery) Update(name string, a Update, by string) (*Entry, error) {
+func set[T any](field, value *T) (given bool) {
+	if value != nil {
+		*field = *value
+	}
+	return value != nil
+}
+
+func setTime(field, value *time.Time) (given bool) {
+	given = set(field, value)
+	*field = field.Truncate(time.Second) // as it is stored
+	return given
+}
+
+func (r *Record) addPhotos(digests []string) {
+	all := slices.Concat(r.Photos, slices.DeleteFunc(slices.Clone(digests), func(digest string) bool { return slices.Contains(r.Photos, digest) }))
+	r.Photos = all[max(len(all)-maxSamples, 0):]
+}
+
+// checkNumbers refuses a badge or a member's id that somebody else has.
+func (a Update) checkNumbers(name string, roster Roster) error {
+	if a.Badge != nil {
+		if other := roster.WithBadge(*a.Badge); other != nil && other.Name != name {
+			return conflict("the badge %s belongs to %s", *a.Badge, other.Name)
+		}
+	}
+	if a.Member != nil {
+		if other := roster.withNumber(*a.Member, func(e *Entry) string { return e.Member }); other != nil && other.Name != name {
+			return conflict("the id %s belongs to %s", *a.Member, other.Name)
+		}
+	}
+	return nil
+}
+
+func conflict(format string, args ...any) error {
+	return &api.Error{Message: fmt.Sprintf(format, args...), Status: http.StatusConflict}
+}
+
+// Update stores an update durably, and returns the person's new entry. Unless
+// revision is 0, it refuses if the record has been changed since that one.
+func (g *Gallery) Update(name string, a Update, revision int, by string) (*Entry, error) {
+	return g.amend(name, by, func(record *Record) (Update, error) {
+		if revision != 0 && revision != record.Revision {
+			return a, conflict("%s has changed %s meanwhile; look at them again", record.UpdatedBy, name)
+		}
+		return a, a.checkNumbers(name, g.Roster())
+	})
+}
+
+// CountEntry takes one off a visitor's pass, if the person has one.
+func (g *Gallery) CountEntry(name, by string) error {
+	if person := g.Roster().Find(name); person == nil || person.Entries == nil {
+		return nil
+	}
+	_, err := g.amend(name, by, func(record *Record) (a Update, _ error) {
+		if record.Entries != nil {
+			a.Entries = new(max(*record.Entries-1, 0))
+		}
+		return a, nil
+	})
+	return err
+}
+
+func (g *Gallery) amend(name, by string, decide func(*Record) (Update, error)) (*Entry, error) {
 	g.changing.Lock()
 	defer g.changing.Unlock()
 	record, stamp, err := g.store.read(name)
 	if err != nil {
 		return nil, err
 	}
-	if a.Groups == nil && a.Expires == nil && a.Passive == nil {
-		return NewEntry(name, record), nil
+	a, err := decide(record)
+	if err != nil || reflect.ValueOf(a).IsZero() {
+		return NewEntry(name, record), err
 	}
 	defer g.reload(name)
 	a.apply(record, Change{}, by)
 	return NewEntry(name, record), g.store.write(name, record, stamp)
+}
+
+// Copy stores a person's record under a free name too. It gets a new id, since the old name's may have a tombstone there.
+func (g *Gallery) Copy(name, to, by string) (*Entry, error) {
+	g.changing.Lock()
+	defer g.changing.Unlock()
+	record, _, err := g.store.read(name)
+	if err != nil {
+		return nil, err
+	} else if g.stamp(to) != (files.Stamp{}) {
+		return nil, conflict("somebody else is called %s", to)
+	}
+	defer g.reload(to)
+	record.FirstID, record.ID = cmp.Or(record.FirstID, record.ID), newID()
+	Update{}.apply(record, Change{}, by)
+	return NewEntry(to, record), g.store.write(to, record, files.Stamp{})
 }
 
 // Record reads a person's file. The stamp, which a damaged file has too, is for a Swap.

@@ -16,7 +16,8 @@ type attemptFlags struct {
 }
 
 type verifyCommand struct {
-	Name         string `arg:"" help:"Who the person claims to be."`
+	Name         string `arg:"" optional:"" help:"Who the person claims to be. At a door, the number of their badge will do."`
+	Badge        string `placeholder:"NUMBER" help:"The number that a reader has read, instead of a name. Needs --door."`
 	Door         string `placeholder:"NAME" help:"Check at this door, by its rules, and open it: what a badge reader does."`
 	attemptFlags `embed:""`
 }
@@ -26,7 +27,10 @@ func (*verifyCommand) Help() string {
 }
 
 func (c *verifyCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	return c.attempt(ctx, client.Verify, api.AttemptRequest{Name: c.Name, Door: c.Door}, out)
+	if c.Name == "" && c.Badge == "" {
+		return api.Invalid(errors.New("say whom to verify: mien verify NAME"))
+	}
+	return c.attempt(ctx, client.Verify, api.AttemptRequest{Name: c.Name, Badge: c.Badge, Door: c.Door}, out)
 }
 
 type identifyCommand struct {

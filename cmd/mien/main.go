@@ -23,8 +23,11 @@ type commandLine struct {
 	Verify   verifyCommand   `cmd:"" help:"Check that a person is in front of the camera."`
 	Identify identifyCommand `cmd:"" help:"Say who is in front of the camera, if anyone."`
 	List     listCommand     `cmd:"" help:"List who is enrolled."`
-	Set      setCommand      `cmd:"" help:"Change a person's groups or expiry, or end their face login."`
+	Set      setCommand      `cmd:"" help:"Change a person's name, groups, badge or dates, or end their face login."`
 	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
+	Import   importCommand   `cmd:"" help:"Enrol and update people from a list of members."`
+	Export   exportCommand   `cmd:"" help:"Save all that is held on one person, for them to read."`
+	Log      logCommand      `cmd:"" help:"Search the past events."`
 	Backup   backupCommand   `cmd:"" help:"Save everybody to a file, under a passphrase."`
 	Restore  restoreCommand  `cmd:"" help:"Add the people of a backup, from this machine or another."`
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/user"
-	"strings"
 
 	"mien/api"
 )
@@ -19,34 +18,6 @@ type enrollCommand struct {
 	Force          bool `help:"Enrol the face even if it is enrolled under another name."`
 	Login          bool `help:"Let the face log in to this machine's account of that name. For root."`
 	attributeFlags `embed:""`
-}
-
-type attributeFlags struct {
-	Groups   *string      `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
-	Expires  *string      `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
-	Liveness api.Liveness `enum:"challenge,passive," default:"" placeholder:"challenge|passive" help:"passive exempts somebody who cannot turn their head from the challenge, at doors."`
-}
-
-func (f attributeFlags) Validate() error {
-	if f.Expires == nil {
-		return nil
-	}
-	_, err := api.ParseExpiry(*f.Expires)
-	return err
-}
-
-func (f attributeFlags) attributes() api.Attributes {
-	s := api.Attributes{Expires: *cmp.Or(f.Expires, new(string))}
-	if f.Liveness != "" {
-		s.Passive = new(f.Liveness == api.Passive)
-	}
-	if f.Groups != nil {
-		s.Groups = []string{}
-		for group := range strings.FieldsFuncSeq(*f.Groups, func(r rune) bool { return r == ',' }) {
-			s.Groups = append(s.Groups, strings.TrimPrefix(strings.TrimSpace(group), "@"))
-		}
-	}
-	return s
 }
 
 func (*enrollCommand) Help() string {
@@ -69,6 +40,9 @@ func (c *enrollCommand) Run(ctx context.Context, client *api.Client, out *consol
 	}
 	return out.print(person, func(w io.Writer) {
 		fmt.Fprintf(w, "enrolled %s (faces kept: %d)\n", person.Name, person.Faces)
+		if person.Weakness != "" {
+			fmt.Fprintf(w, "That is a weak enrolment, since %s. Add a better picture.\n", person.Weakness)
+		}
 		if request.Login {
 			fmt.Fprintln(w, "This face can log in once PAM asks for it: sudo pam-auth-update --enable mien")
 		}
@@ -86,41 +60,18 @@ func callingAccount() string {
 	return ""
 }
 
-type listCommand struct{}
-
-func (*listCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	people, err := client.People(ctx)
-	if err != nil {
-		return err
-	}
-	return out.print(people, func(w io.Writer) {
-		if len(people) == 0 {
-			fmt.Fprintln(w, "Nobody is enrolled yet. Try: sudo mien enroll")
-			return
-		}
-		fmt.Fprintln(w, "NAME\tFACES\tENROLLED\tBY\tEXPIRES\tLOGIN\tGROUPS\tAT DOORS")
-		for _, p := range people {
-			if p.Fault != "" {
-				fmt.Fprintf(w, "%q\t-\t-\t-\tunreadable: see mien status\n", p.Name)
-				continue
-			}
-			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, api.Date(p.Expires),
-				map[bool]string{false: "no", true: "yes"}[p.Login], strings.Join(p.Groups, ","), map[bool]api.Liveness{true: api.Passive}[p.Passive])
-		}
-	})
-}
-
 type setCommand struct {
 	Name           string `arg:"" help:"Whom to change."`
 	attributeFlags `embed:""`
-	NoLogin        bool `help:"Take the right to log in away."`
+	Rename         string `placeholder:"NAME" help:"Give the person another name. Rules that name them must be changed by hand."`
+	NoLogin        bool   `help:"Take the right to log in away."`
 }
 
 func (c *setCommand) Run(ctx context.Context, client *api.Client, out *console) error {
-	if c.attributeFlags == (attributeFlags{}) && !c.NoLogin {
-		return api.Invalid(errors.New("there is nothing to change: give --groups, --expires, --liveness or --no-login"))
+	if c.attributeFlags == (attributeFlags{}) && !c.NoLogin && c.Rename == "" {
+		return api.Invalid(errors.New("there is nothing to change: mien set --help lists what can be"))
 	}
-	person, err := client.Update(ctx, c.Name, api.UpdateRequest{Attributes: c.attributes(), EndLogin: c.NoLogin})
+	person, err := client.Update(ctx, c.Name, api.UpdateRequest{Attributes: c.attributes(), EndLogin: c.NoLogin, Rename: c.Rename})
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,9 @@ func describeEvent(e api.Event) string {
 	} else if subject := strings.TrimSpace(e.Person + " " + e.Text + string(e.Mode) + string(e.Alarm)); subject != "" {
 		line += " " + subject
 	}
+	if e.Erased {
+		line += ", of somebody who is not enrolled now"
+	}
 	if e.DryRun {
 		line += ", a dry run"
 	}

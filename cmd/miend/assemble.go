@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 
 	"mien/capture"
 	"mien/capture/camera"
@@ -9,6 +10,7 @@ import (
 	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
 	"mien/internal/service/door"
+	"mien/internal/service/eventlog"
 	"mien/internal/service/events"
 	"mien/internal/service/fleet"
 	"mien/internal/service/health"
@@ -44,15 +46,16 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	doors := &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser}
+	doors := &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser, Entered: d.Gallery.CountEntry}
 	peers := fleet.New(live, bus, d.Gallery, fleetDoors{doors})
 	d.Revocations = fleet.Gate{Fleet: peers}
 	logins := login.Open(state, d.Gallery)
-	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, KeyInState: keyFile == "", Fallback: models.Fallback}
+	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, Doors: doors, KeyInState: keyFile == "", Fallback: models.Fallback}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
 		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus},
 		Doors:   doors,
+		Log:     eventlog.New(filepath.Join(state, "log.db"), d.Vault, d.Gallery.Roster, bus),
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),
 	}}

@@ -69,7 +69,7 @@ func run(ctx context.Context, f *flags) error {
 	slog.Info("Ready", "socket", listener.Addr(), "people", len(s.Daemon.Gallery.Roster()))
 
 	var work sync.WaitGroup
-	for _, run := range []func(context.Context){s.Settings.Run, s.Daemon.Run, s.Fleet.Run, s.Doors.Run} {
+	for _, run := range []func(context.Context){s.Settings.Run, s.Daemon.Run, s.Fleet.Run, s.Doors.Run, s.Log.Run, s.keepRetention} {
 		work.Go(func() { run(ctx) })
 	}
 	work.Go(func() { s.Site.Run(ctx, s.ForTheSite()) })

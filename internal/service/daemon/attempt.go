@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -164,13 +165,11 @@ func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
 	verdict, matched := api.NewVerdict(outcome.Reason, v.claim), outcome.Match.Profile
 	if verdict.Detail = outcome.Advice; outcome.Reason == api.Match {
 		verdict.Person = matched.Name
-		if confirmed, err := v.daemon.Gallery.Confirm(*matched); errors.Is(err, enroll.ErrExpired) {
-			verdict = refusal(matched.Name, err)
-		} else if err != nil {
+		if confirmed, err := v.daemon.Gallery.Confirm(*matched); err != nil {
 			verdict = refusal(v.claim, err)
 		} else if v.daemon.Revocations.Revoked(confirmed.Name, confirmed.ID) {
 			verdict = api.NewVerdict(api.NotEnrolled, v.claim)
-		} else if reason := v.footage.objection(&confirmed.Entry); reason != "" {
+		} else if reason := cmp.Or(confirmed.Bar(time.Now()), v.footage.objection(&confirmed.Entry)); reason != "" {
 			verdict = api.NewVerdict(reason, matched.Name)
 		}
 	}
@@ -186,8 +185,8 @@ func (d *Daemon) Obstacle(call Call, name string) api.Reason {
 	switch {
 	case name != "" && entry == nil:
 		return api.NotEnrolled
-	case name != "" && entry.Expired(time.Now()):
-		return api.Expired
+	case name != "" && entry.Bar(time.Now()) != "":
+		return entry.Bar(time.Now())
 	case d.Revocations.Stale():
 		return api.Stale
 	case name != "" && d.Lockout.Locked(api.Target{Name: name}):
@@ -201,8 +200,8 @@ func (d *Daemon) question(model *background.Model, name string, faces []enroll.D
 		return realtime.Anyone(d.profiles(model)), nil
 	}
 	claim, err := d.Gallery.Profile(name, model, faces...)
-	if err == nil && claim.Expired(time.Now()) {
-		err = enroll.ErrExpired
+	if err == nil && claim.Bar(time.Now()) != "" {
+		err = bar(claim.Bar(time.Now()))
 	}
 	return realtime.Claim(claim), err
 }
@@ -218,16 +217,22 @@ func (d *Daemon) profiles(model *background.Model) realtime.Profiles {
 	}
 }
 
+// A bar is a reason in a record itself.
+type bar api.Reason
+
+func (b bar) Error() string { return string(b) }
+
 // refusal is the verdict when something other than the face stands in the way.
 func refusal(name string, cause error) api.Verdict {
+	if reason, barred := errors.AsType[bar](cause); barred {
+		return api.NewVerdict(api.Reason(reason), name)
+	}
 	reason := api.BadRecord
 	switch _, ofCamera := errors.AsType[cameras.Fault](cause); {
 	case ofCamera:
 		reason = api.NoCamera
 	case errors.Is(cause, enroll.ErrNotEnrolled):
 		return api.NewVerdict(api.NotEnrolled, name)
-	case errors.Is(cause, enroll.ErrExpired):
-		return api.NewVerdict(api.Expired, name)
 	}
 	verdict := api.NewVerdict(reason, name)
 	verdict.Detail = cause.Error()

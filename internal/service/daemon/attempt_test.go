@@ -51,9 +51,9 @@ func TestWhatChangesDuringAChallengeStillCounts(t *testing.T) {
 		*fleet = revocations{stale: true}
 		r.decides(api.Stale, anyone, "alice")
 		*fleet = revocations{}
-		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Now().Add(time.Second))}, ""))
+		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Now().Add(time.Second))}, 0, ""))
 		r.decides(api.Expired, anyone, "alice")
-		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Time)}, ""))
+		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Time)}, 0, ""))
 		r.decides(api.NotEnrolled, meanwhile(func() { fixture.Check(r.Gallery.Remove("alice")) }), "alice")
 	})
 }

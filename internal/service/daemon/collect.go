@@ -14,6 +14,8 @@ import (
 // Collected are the faces for an enrolment.
 type Collected struct {
 	Samples []enroll.Sample
+	// Weakness is that of uploads, and empty if they have none.
+	Weakness string
 	// Camera is zero for uploads.
 	Camera  config.Camera
 	texture liveness.Texture
@@ -29,6 +31,7 @@ func (d *Daemon) Collect(ctx context.Context, call Call, cameraName string) (c C
 		var collector enroll.Collector
 		if err = f.watch(ctx, func() time.Duration { return enroll.FileLimit }, func(o capture.Observation) bool { collector.Observe(o); return true }); err == nil {
 			c.Samples, err = collector.Samples(d.setup.Recogniser)
+			c.Weakness = collector.Weakness()
 		}
 		return c, err
 	}

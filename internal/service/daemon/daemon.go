@@ -69,6 +69,7 @@ func (noRevocations) Stale() bool              { return false }
 // A Daemon is safe for concurrent use.
 type Daemon struct {
 	Gallery *enroll.Gallery
+	Vault   *enroll.Vault
 	Lockout *realtime.Lockout
 	// Revocations may be set before the first attempt.
 	Revocations Revocations
@@ -119,7 +120,7 @@ func (d *Daemon) openState(dir string) (err error) {
 	if err := errors.Join(d.folders.Add(dir), d.folders.Add(people)); err != nil {
 		return err
 	}
-	vault, err := enroll.OpenVault(cmp.Or(d.setup.KeyFile, filepath.Join(dir, "key")), dir)
+	d.Vault, err = enroll.OpenVault(cmp.Or(d.setup.KeyFile, filepath.Join(dir, "key")), dir)
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func (d *Daemon) openState(dir string) (err error) {
 	if d.textures, err = openTextures(filepath.Join(dir, "textures.json")); err != nil {
 		d.setup.Events.Report(err)
 	}
-	d.Gallery, err = enroll.OpenGallery(dir, vault, d.setup.Recogniser)
+	d.Gallery, err = enroll.OpenGallery(dir, d.Vault, d.setup.Recogniser)
 	return err
 }
 

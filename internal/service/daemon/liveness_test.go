@@ -38,7 +38,7 @@ func TestAnExemptionHoldsOnlyAtDoors(t *testing.T) {
 			return asked
 		}
 		fixture.Equal(t, "before", levels(), []api.Liveness{api.Challenge, api.Challenge})
-		fixture.Must(r.Gallery.Update("alice", enroll.Update{Passive: new(true)}, ""))
+		fixture.Must(r.Gallery.Update("alice", enroll.Update{Passive: new(true)}, 0, ""))
 		fixture.Equal(t, "after", levels(), []api.Liveness{api.Passive, api.Challenge})
 	})
 }

@@ -35,6 +35,9 @@ func (r *Report) Note(subject, text, remedy string) { r.add(api.Note, subject, t
 // Fault adds something that is wrong.
 func (r *Report) Fault(subject, text, remedy string) { r.add(api.Fault, subject, text, remedy) }
 
+// Skipped adds what could not be checked.
+func (r *Report) Skipped(subject, text string) { r.add(api.Skipped, subject, text, "") }
+
 const useSudo = "Run: sudo mien doctor"
 
 // Has reports whether any finding has a grade.

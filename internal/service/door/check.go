@@ -48,6 +48,12 @@ func (m *machine) foretell(name string, person *enroll.Entry, passing api.Reason
 		return api.BadRecord, say("%v", person.Fault)
 	case person.Expired(at):
 		return api.Expired, say("the record of %s expires at %s", name, api.Date(person.Expires))
+	case person.Bar(at) == api.Expired:
+		return api.Expired, say("the pass of %s has no entries left", name)
+	case person.Bar(at) == api.NotStarted:
+		return api.NotStarted, say("the record of %s starts at %s", name, api.Date(person.Starts))
+	case person.Bar(at) == api.Suspended:
+		return api.Suspended, say("%s is suspended until %s", name, api.Date(person.SuspendedUntil))
 	case passing == api.LockedOut:
 		return passing, say("%s is locked out after failed attempts; mien unlock lifts that", name)
 	case passing == api.Stale:

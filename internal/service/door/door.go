@@ -2,6 +2,7 @@ package door
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,17 @@ func newDoor(ctx context.Context, doors *Doors, settings config.Door, visits *do
 		d.outputs = append(d.outputs, namedOutput{"mqtt", b})
 	}
 	return d
+}
+
+// outputsOf names those that newDoor gives a door.
+func outputsOf(settings *config.Door, broker *config.MQTT) (names []string) {
+	for name, has := range map[string]bool{"relay": settings.GPIO != nil, "webhook": settings.Webhook != nil, "mqtt": broker != nil} {
+		if has {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // subject names a part of a door in a fault.

@@ -25,6 +25,8 @@ type Doors struct {
 	Cameras    daemon.Cameras
 	Verifier   doorstep.Verifier
 	Recogniser capture.Recogniser
+	// Entered, if set, is told of each person for whom a door has opened.
+	Entered func(person, door string) error
 
 	running sync.Map // of *door, by name
 

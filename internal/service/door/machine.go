@@ -61,7 +61,7 @@ type machine struct {
 }
 
 // The parts of a door that can have a fault.
-var parts = []string{"relay", "webhook", "mqtt", "exit button", "contact", "camera", "liveness"}
+var parts = []string{"relay", "webhook", "mqtt", "exit button", "contact", "camera", "liveness", "passes"}
 
 func newMachine(name string, bus *events.Bus, request requestLine, edge func()) *machine {
 	newPin := func(part string, edge func()) pin {

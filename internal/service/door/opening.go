@@ -108,6 +108,9 @@ func (d *door) conclude(permit context.Context, grant api.Event) (event api.Even
 			m.lastPerson, m.lastOpening = cmp.Or(event.Person, m.lastPerson), event.Time
 		}
 	})
+	if entered := d.doors.Entered; entered != nil && event.Kind == api.Opened && event.Person != "" {
+		d.SetFault("passes", entered(event.Person, "door "+d.Name))
+	}
 	return event
 }
 

@@ -164,6 +164,7 @@ func (p *panel) states() []api.DoorState {
 	states := []api.DoorState{}
 	for _, m := range p.machines {
 		s := m.state()
+		s.Outputs, s.Allows = outputsOf(&m.settings, p.settings.Config().MQTT), m.settings.Listed()
 		s.All = p.lockdowns.ofAll().given()
 		states = append(states, s)
 	}

@@ -120,7 +120,7 @@ func refusalMessage(reason api.Reason) api.Message {
 		return api.ShowNotRecognised
 	case api.NotLive:
 		return api.ShowNotConfirmed
-	case api.NotAllowed:
+	case api.NotAllowed, api.NotStarted, api.Suspended:
 		return api.ShowNotAllowed
 	case api.Expired:
 		return api.ShowExpired

@@ -102,7 +102,7 @@ func TestAPosterIsTriedEverMoreRarelyAndThenIgnored(t *testing.T) {
 	withRig(t, 2, func(r *rig) {
 		r.scene.Show(stranger)
 		for range 60 {
-			fixture.Must(r.Gallery.Update("bob", enroll.Update{Expires: new(time.Now().Add(time.Hour))}, ""))
+			fixture.Must(r.Gallery.Update("bob", enroll.Update{Expires: new(time.Now().Add(time.Hour))}, 0, ""))
 			r.watch(1)
 		}
 		fixture.Equal(r.t, "tries for 60 changes", len(daemontest.History(r.Events, api.Decided)), 4)
@@ -160,7 +160,7 @@ func TestARefusalEndsWithItsCause(t *testing.T) {
 
 func TestAnExpiredPersonIsNamedAndTold(t *testing.T) {
 	withRig(t, 2, func(r *rig) {
-		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Now())}, ""))
+		fixture.Must(r.Gallery.Update("alice", enroll.Update{Expires: new(time.Now())}, 0, ""))
 		r.scene.Show(alice)
 		r.shows(10, lookAhead, turnLeft, api.ShowExpired)
 		r.has("expired alice")

@@ -10,10 +10,12 @@ import (
 // Report publishes a fault once.
 func (b *Bus) Report(fault error) { b.Publish(api.Event{Kind: api.Faulted, Text: fault.Error()}) }
 
-// SetFault keeps what is wrong with a subject, until it is set to nil. It reports each new fault once.
+// SetFault keeps what is wrong with a subject, until it is set to nil. It reports each new fault once, and its end.
 func (b *Bus) SetFault(subject string, fault error) {
 	if fault == nil {
-		b.faults.Delete(subject)
+		if _, was := b.faults.LoadAndDelete(subject); was {
+			b.Publish(api.Event{Kind: api.Cleared, Text: "the fault of " + subject})
+		}
 		return
 	}
 	text := subject + ": " + fault.Error()

@@ -32,7 +32,7 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 	}
 	report.Sandbox(c)
 	for _, fault := range m.Events.Faults() {
-		report.Fault("daemon", fault, "Mend that, or the config; the daemon keeps trying by itself")
+		report.DaemonFault("daemon", fault)
 	}
 	report.Devices()
 	for _, camera := range c.CamerasOrAuto() {

@@ -2,7 +2,6 @@ package health
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"mien/config"
@@ -22,12 +21,7 @@ func idleRules(doors []config.Door, roster enroll.Roster) (notes []string) {
 		}
 	}
 	for _, door := range doors {
-		allowed := slices.Clone(door.Allow)
-		for _, rule := range door.Rules {
-			allowed = append(allowed, rule.Allow...)
-		}
-		slices.Sort(allowed)
-		for _, entry := range slices.Compact(allowed) {
+		for _, entry := range door.Listed() {
 			if !known[entry] {
 				notes = append(notes, fmt.Sprintf("door %s allows %q, which means nobody who is enrolled%s", door.Name, entry, otherCase(entry, known)))
 			}

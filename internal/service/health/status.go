@@ -20,6 +20,7 @@ type Monitor struct {
 	Cameras  *cameras.Pool
 	// Fleet returns nil if there is none.
 	Fleet func() *api.FleetStatus
+	Doors Doors
 	// KeyInState is false where the key comes from a credential.
 	KeyInState bool
 	// Fallback is true on the fallback models.

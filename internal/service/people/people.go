@@ -2,6 +2,7 @@
 package people
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -34,7 +35,10 @@ type Faces interface {
 
 // Enroll adds faces to a person, who may be new. Root is true for root and the daemon's own user.
 func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, request api.EnrollRequest) (api.Person, error) {
-	update, err := s.check(request.Name, request.Attributes)
+	if request.Consent {
+		request.ConsentHow = cmp.Or(request.ConsentHow, "in person")
+	}
+	update, err := s.check(call.By, request.Name, request.Attributes)
 	if err != nil {
 		return api.Person{}, err
 	}
@@ -49,21 +53,28 @@ func (s *Service) Enroll(ctx context.Context, call daemon.Call, root bool, reque
 	if err != nil {
 		return api.Person{}, err
 	}
-	enrolment := enroll.Enrolment{Name: request.Name, Samples: faces.Samples, By: call.By, Force: request.Force, Update: update}
+	for _, upload := range call.Uploads {
+		if digest, err := api.PhotoDigest(upload.Path); err == nil { // without it, an import only adds the photo again
+			update.Photos = append(update.Photos, digest)
+		}
+	}
+	enrolment := enroll.Enrolment{Name: request.Name, Samples: faces.Samples, By: call.By, Force: request.Force, New: request.New, Update: update}
 	entry, err := s.Gallery.Enroll(enrolment, s.Faces.Background().Model)
 	if err != nil {
 		return api.Person{}, err
 	}
 	s.Faces.Enrolled(faces, entry)
 	event := api.Event{Kind: api.Enrolled, By: call.By, Camera: faces.Camera.Name, Person: entry.Name}
-	if request.Consent {
+	if update.Consent != nil {
 		event.Text = "with consent"
 	}
 	if forLogin {
 		event.Text, err = strings.TrimSpace(event.Text+" for login"), s.Logins.Grant(entry, faces.Samples)
 	}
 	s.Events.Publish(event)
-	return s.describe(entry)[0], err
+	person := s.describe(entry)[0]
+	person.Weakness = faces.Weakness
+	return person, err
 }
 
 // enrolsForLogin reports whether an enrolment's faces will log in, which only root may cause.
@@ -80,22 +91,41 @@ func (s *Service) enrolsForLogin(root bool, request api.EnrollRequest) (bool, er
 	return true, nil
 }
 
-// Update changes a person's groups, expiry or right to log in.
+// Update changes a person, but not their faces.
 func (s *Service) Update(by, name string, request api.UpdateRequest) (api.Person, error) {
-	update, err := s.check(name, request.Attributes)
+	update, err := s.check(by, name, request.Attributes)
+	if err == nil && request.Rename != "" && request.Rename != name {
+		request.Rename, err = s.checkRename(name, request)
+	}
 	if err == nil && request.EndLogin {
 		err = s.Logins.End(name)
 	}
 	if err != nil {
 		return api.Person{}, err
 	}
-	entry, err := s.Gallery.Update(name, update, by)
+	entry, err := s.Gallery.Update(name, update, request.IfRevision, by)
+	if err == nil && request.Rename != "" && request.Rename != name {
+		entry, err = s.rename(by, name, request.Rename)
+	}
 	if err != nil {
 		return api.Person{}, err
 	}
 	person := s.describe(entry)[0]
-	s.Events.Publish(api.Event{Kind: api.Amended, By: by, Person: name, Text: person.Summary()})
+	s.Events.Publish(api.Event{Kind: api.Amended, By: by, Person: person.Name, Text: person.Summary()})
 	return person, nil
+}
+
+// Dossier returns what the gallery holds on a person.
+func (s *Service) Dossier(name string) (api.Dossier, error) {
+	record, _, err := s.Gallery.Record(name)
+	if err != nil {
+		return api.Dossier{}, err
+	}
+	dossier := api.Dossier{Person: s.describe(enroll.NewEntry(name, record))[0]}
+	for _, sample := range record.Samples {
+		dossier.Faces = append(dossier.Faces, sample.Crop)
+	}
+	return dossier, nil
 }
 
 // List returns everybody, by name.
@@ -107,6 +137,10 @@ func (s *Service) describe(entries ...*enroll.Entry) []api.Person {
 		people[i] = api.Person{
 			Name: e.Name, ID: e.ID, Revision: e.Revision, Faces: e.Samples, Login: slices.Contains(mayLogIn, e.Name), Groups: e.Groups, Passive: e.Passive,
 			Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
+			Member: e.Member, Badge: e.Badge, Starts: e.Starts, SuspendedUntil: e.SuspendedUntil, Entries: e.Entries, Consent: e.Consent, Photos: e.Photos,
+		}
+		if !e.Expires.IsZero() {
+			people[i].LastDay = api.Expiry(e.Expires)
 		}
 	}
 	return people

@@ -1,15 +1,22 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strconv"
+
+	"golang.org/x/text/unicode/norm"
 
 	"mien/api"
 )
 
 func (x *exchange) verify() (any, error) {
 	var request api.AttemptRequest
-	if err := x.readNamed(&request, &request.Name); err != nil {
+	if err := x.read(&request); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(x.resolveBadge(&request), clean(&request.Name)); err != nil {
 		return nil, err
 	}
 	if err := x.mayVerify(request); err != nil {
@@ -23,6 +30,25 @@ func (x *exchange) verify() (any, error) {
 		verdict.Scores, verdict.Detail = nil, ""
 	}
 	return verdict, err
+}
+
+// resolveBadge names a badge's holder. A badge that nobody has gets a name that nobody is meant to have, and so a refusal like any other.
+func (x *exchange) resolveBadge(request *api.AttemptRequest) error {
+	roster := x.Daemon.Gallery.Roster()
+	switch {
+	case request.Badge != "" && (request.Name != "" || request.Door == ""):
+		return api.Invalid(errors.New("a badge takes the place of the name, at a door"))
+	case request.Badge != "":
+		request.Name = "(unknown badge)"
+		if holder := roster.WithBadge(request.Badge); holder != nil {
+			request.Name = holder.Name
+		} else if roster.Find(request.Name) != nil {
+			return api.Invalid(errors.New("nobody has that badge"))
+		}
+	case request.Door != "" && roster.Find(request.Name) == nil && roster.WithBadge(request.Name) != nil:
+		request.Name = roster.WithBadge(request.Name).Name
+	}
+	return nil
 }
 
 // mayVerify is the ownAccount access.
@@ -50,7 +76,7 @@ func (x *exchange) identify() (any, error) {
 	if err := x.read(&request); err != nil {
 		return nil, err
 	}
-	if request.Name != "" || request.Door != "" {
+	if request.Name != "" || request.Door != "" || request.Badge != "" {
 		return nil, api.Invalid(errors.New("identify takes no name and no door; verify does"))
 	}
 	return x.Daemon.Attempt(x.r.Context(), x.call(), request)
@@ -85,6 +111,14 @@ func (x *exchange) unlock() (any, error) {
 
 func (x *exchange) people() (any, error) { return x.People.List(), nil }
 
+func (x *exchange) dossier() (any, error) {
+	name := x.r.PathValue("name")
+	if err := clean(&name); err != nil {
+		return nil, err
+	}
+	return x.People.Dossier(name)
+}
+
 func (x *exchange) remove() (any, error) {
 	name := x.r.PathValue("name")
 	if err := clean(&name); err != nil {
@@ -104,6 +138,8 @@ func (x *exchange) update() (any, error) {
 
 func (x *exchange) status() (any, error) { return x.Health.Status(), nil }
 
+func (x *exchange) health() (any, error) { return x.Health.Findings(), nil }
+
 func (x *exchange) doctor() (any, error) { return x.Health.Examine(x.r.Context()) }
 
 func (x *exchange) events() (any, error) {
@@ -120,6 +156,18 @@ func (x *exchange) follow(wanted func(api.Event) bool, shown func(api.Event) api
 }
 
 func (x *exchange) history() (any, error) { return x.Events.History(), nil }
+
+func (x *exchange) log() (any, error) {
+	query := x.r.URL.Query()
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
+	if err != nil {
+		return nil, api.Invalid(errors.New("the limit is no number"))
+	}
+	return x.Log.Find(api.LogQuery{
+		Since: query.Get("since"), Until: query.Get("until"), Door: query.Get("door"), Person: norm.NFC.String(query.Get("person")),
+		Result: api.Result(query.Get("result")), Before: query.Get("before"), Limit: limit,
+	})
+}
 
 func (x *exchange) metrics() (any, error) {
 	x.Metrics.ServeHTTP(x.w, x.r)

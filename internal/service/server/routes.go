@@ -11,6 +11,7 @@ import (
 	"mien/internal/service/cameras"
 	"mien/internal/service/daemon"
 	"mien/internal/service/door"
+	"mien/internal/service/eventlog"
 	"mien/internal/service/events"
 	"mien/internal/service/fleet"
 	"mien/internal/service/health"
@@ -42,8 +43,10 @@ var routes = []struct {
 	{"POST /v1/verify", ownAccount, (*exchange).verify},
 	{"POST /v1/identify", admins, (*exchange).identify},
 	{"POST /v1/enroll", admins, (*exchange).enroll},
+	{"POST /v1/import", admins, (*exchange).importMembers},
 	{"POST /v1/unlock", admins, (*exchange).unlock},
 	{"GET /v1/people", admins, (*exchange).people},
+	{"GET /v1/people/{name}", admins, (*exchange).dossier},
 	{"DELETE /v1/people/{name}", admins, (*exchange).remove},
 	{"POST /v1/people/{name}", admins, (*exchange).update},
 	{"GET /v1/login", ownAccount, (*exchange).login},
@@ -52,9 +55,11 @@ var routes = []struct {
 	{"POST /v1/restore", rootOnly, (*exchange).restore},
 	{"POST /v1/fleet/leave", rootOnly, (*exchange).leaveFleet},
 	{"GET /v1/status", admins, (*exchange).status},
+	{"GET /v1/health", admins, (*exchange).health},
 	{"POST /v1/doctor", admins, (*exchange).doctor},
 	{"GET /v1/events", admins, (*exchange).events},
 	{"GET /v1/history", admins, (*exchange).history},
+	{"GET /v1/log", admins, (*exchange).log},
 	{"GET /v1/doors/states", admins, (*exchange).doorStates},
 	{"POST /v1/doors/command", admins, (*exchange).commandDoor},
 	{"POST /v1/doors/check", admins, (*exchange).checkDoor},
@@ -70,6 +75,7 @@ var routes = []struct {
 
 // parameters lists what a path takes in its query.
 var parameters = map[string][]string{
+	"/v1/log":     {"since", "until", "door", "person", "result", "before", "limit"},
 	"/v1/login":   {"account", "service", "liveness"},
 	"/v1/picture": {"camera"},
 	"/v1/restore": {"removed"},
@@ -113,6 +119,7 @@ type Services struct {
 	Cameras  *cameras.Pool
 	Health   *health.Monitor
 	Doors    *door.Doors
+	Log      *eventlog.Log
 	Site     *web.Site
 	Metrics  http.Handler
 }

@@ -80,14 +80,14 @@ func SessionOf(r *http.Request) Session { return r.Context().Value(sessionKey{})
 
 func (s *Site) signedIn(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		session, era, valid := s.sessions.find(bearer(r))
+		session, lasts, valid := s.sessions.find(bearer(r))
 		if !valid {
 			refuse(w, http.StatusUnauthorized, "sign in with a link from: mien web")
 			return
 		}
 		ctx, cancel := context.WithCancel(context.WithValue(r.Context(), sessionKey{}, session))
 		defer cancel()
-		defer context.AfterFunc(era, cancel)()
+		defer context.AfterFunc(lasts, cancel)()
 		if !session.Expires.IsZero() {
 			defer time.AfterFunc(time.Until(session.Expires), cancel).Stop()
 		}

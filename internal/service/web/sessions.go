@@ -43,9 +43,13 @@ type sessions struct {
 
 	mu           sync.Mutex
 	links, valid map[string]Session
-	// era ends when all are revoked.
-	era    context.Context
-	endEra context.CancelFunc
+	// lives has a context for each session that has been used, which ends with it.
+	lives map[string]life
+}
+
+type life struct {
+	context.Context
+	end context.CancelFunc
 }
 
 type savedSessions struct {
@@ -56,8 +60,7 @@ type savedSessions struct {
 
 // openSessions is usable after an error too, with nobody signed in.
 func openSessions(path string) (*sessions, error) {
-	s := &sessions{path: path, links: map[string]Session{}, valid: map[string]Session{}}
-	s.era, s.endEra = context.WithCancel(context.Background())
+	s := &sessions{path: path, links: map[string]Session{}, valid: map[string]Session{}, lives: map[string]life{}}
 	var saved savedSessions
 	if err := files.ReadJSON(path, sessionsFormat, &saved); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return s, err
@@ -74,7 +77,14 @@ func add(to map[string]Session, token string, session Session) {
 	to[hash(token)] = session
 }
 
+// save also ends the calls of each session that has gone.
 func (s *sessions) save() error {
+	for key, life := range s.lives {
+		if _, valid := s.valid[key]; !valid {
+			life.end()
+			delete(s.lives, key)
+		}
+	}
 	return files.WriteJSON(s.path, savedSessions{sessionsFormat, s.valid, s.links})
 }
 
@@ -112,12 +122,19 @@ func (s *sessions) redeem(link, nonce string) (token string, session Session, er
 	return token, session, s.save()
 }
 
-// find returns a token's session, and the era that it belongs to.
-func (s *sessions) find(token string) (session Session, era context.Context, valid bool) {
+// find returns a token's session, and a context that ends when that does.
+func (s *sessions) find(token string) (session Session, lasts context.Context, valid bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	session, valid = s.valid[hash(token)]
-	return session, s.era, valid && !session.expired()
+	key := hash(token)
+	if session, valid = s.valid[key]; !valid || session.expired() {
+		return session, nil, false
+	}
+	if _, used := s.lives[key]; !used {
+		ctx, end := context.WithCancel(context.Background())
+		s.lives[key] = life{ctx, end}
+	}
+	return session, s.lives[key], true
 }
 
 func (s *sessions) end(token string) error {
@@ -132,7 +149,5 @@ func (s *sessions) revokeAll() error {
 	defer s.mu.Unlock()
 	clear(s.links)
 	clear(s.valid)
-	s.endEra()
-	s.era, s.endEra = context.WithCancel(context.Background())
 	return s.save()
 }

@@ -46,6 +46,7 @@ async function redeem(link) {
 
 // signIn keeps trying until the daemon answers, and only then takes the link's secret out of the address bar.
 export async function signIn(onFailure) {
+  endAbandonedSession();
   addEventListener("hashchange", () => location.reload());
   // People add options at the very end of a link too.
   const [, link, added] = location.hash.match(/^#?(\w*)(.*)/);
@@ -69,21 +70,30 @@ export async function signIn(onFailure) {
 
 export const signedIn = () => document.body.dataset.session === "valid";
 
-export async function signOut() {
-  await call("/session", { method: "DELETE" });
+// signOut forgets the session at once. The daemon is told as soon as it answers, also by a later page.
+export function signOut() {
+  localStorage.abandoned = localStorage[key];
   delete localStorage[key];
-  location.reload();
+  showSignedOut("");
+  endAbandonedSession();
+}
+
+async function endAbandonedSession() {
+  for (; localStorage.abandoned; await pause(1000)) {
+    const headers = { Authorization: `Bearer ${localStorage.abandoned}` };
+    await fetch("/session", { method: "DELETE", headers }).then(() => delete localStorage.abandoned, () => {});
+  }
 }
 
 export async function call(path, { body, headers, ...options } = {}) {
   const token = localStorage[key];
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    body: body && JSON.stringify(body),
+    body: body instanceof FormData ? body : body && JSON.stringify(body),
     headers: { Authorization: `Bearer ${token}`, ...headers },
     ...options,
   });
-  if (response.status === 401 && token === localStorage[key]) {
+  if (response.status === 401 && token && token === localStorage[key]) {
     delete localStorage[key];
     key = heldKey();
     if (!key) showSignedOut("The session has ended.");
@@ -93,6 +103,23 @@ export async function call(path, { body, headers, ...options } = {}) {
 }
 
 export const json = async (path, options) => (await call(path, options)).json();
+
+// ask is for an answer that a daemon gives at once, unless it hangs.
+export const ask = (path) => json(path, { signal: AbortSignal.timeout(2 * SILENCE_MS) });
+
+// withFiles is the body of a request that has files.
+export function withFiles(request, files) {
+  const form = new FormData();
+  form.append("request", JSON.stringify(request));
+  for (const file of files) form.append("file", file);
+  return form;
+}
+
+// explain puts a failure into words for somebody who has no command line.
+export function explain(failure) {
+  if (failure.name === "TypeError" || failure.name === "TimeoutError") return "The daemon does not answer. Check that it runs, and try again.";
+  return failure.message.replace(/,? or (use|enrol a picture with) --\w+/, "");
+}
 
 // lines yields each object of a streamed reply.
 export async function* lines(path, options) {

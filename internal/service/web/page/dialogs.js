@@ -1,100 +1,63 @@
-// Enrolling and editing a person.
-import { $, json, lines, mirror, pause } from "./common.js";
+// What the admin view's dialogs share.
+import { $, explain } from "./common.js";
+import { doors } from "./doors.js";
+import { people } from "./people.js";
+import { element } from "./rows.js";
 
-const groupsOf = (text) => text.split(",").map((group) => group.trim().replace(/^@/, "")).filter(Boolean);
+const openings = new Map();
 
-// lastDay is the local date of the last moment before an expiry. Swedish writes it as a date field does.
-export const lastDay = (expires) => new Date(new Date(expires) - 1).toLocaleDateString("sv");
-
-// open shows a dialog afresh. It returns its fields, and a wrapper that shows the errors of a handler.
-function open(dialog) {
+// open shows a dialog afresh. Whatever an earlier opening has under way can no longer touch it.
+export function open(dialog) {
   const form = dialog.querySelector("form");
   const error = form.querySelector(".error");
+  const closed = new AbortController();
+  const close = () => closed.signal.aborted || (closed.abort(), dialog.close());
+  openings.get(dialog)?.abort();
+  openings.set(dialog, closed);
   form.reset();
-  error.textContent = "";
-  form.querySelector(".close").onclick = () => dialog.close();
+  form.ariaBusy = error.textContent = "";
+  form.querySelector(".close").onclick = dialog.oncancel = close;
   dialog.showModal();
+  // guarded runs one handler at a time, and shows that it is at work and why it has failed.
   const guarded = (handle) => async (event) => {
-    event.preventDefault();
-    error.textContent = "";
-    await handle().catch((failure) => (error.textContent = failure.name === "AbortError" ? "" : failure.message));
+    event?.preventDefault();
+    if (form.ariaBusy) return;
+    [form.ariaBusy, error.textContent] = ["true", ""];
+    const failure = await handle().then(() => "", explain);
+    if (!closed.signal.aborted) [form.ariaBusy, error.textContent] = ["", failure];
   };
-  return { form, fields: form.elements, guarded };
+  return { form, fields: form.elements, guarded, close, closed: closed.signal };
 }
 
-export function enrol(cameras) {
-  const dialog = $("enrol");
-  const { form, fields, guarded } = open(dialog);
-  const go = (step) => {
-    form.dataset.step = step;
-    $("next").disabled = step === "consent" && !fields.consent.checked;
-    $("next").textContent = step === "consent" ? "Start the camera" : "Continue";
-  };
-  fields.camera.replaceChildren(...cameras.map((name) => new Option(name, name)));
-  fields.consent.onchange = () => go("consent");
-  go("details");
-  form.onsubmit = guarded(async () => {
-    if (form.dataset.step === "details") return go("consent");
-    go("sitting");
-    try {
-      await sit(dialog, fields);
-      dialog.close();
-    } finally {
-      go("details");
-    }
+// confirm asks in a dialog of its own, which the second half of a double click cannot answer.
+export function confirm(question, label) {
+  const { form, close, closed } = open($("confirm"));
+  $("question").textContent = question;
+  $("agree").textContent = label;
+  $("agree").onclick = (event) => event.detail > 1 && event.preventDefault();
+  return new Promise((resolve) => {
+    closed.onabort = () => resolve(false);
+    form.onsubmit = (event) => (event.preventDefault(), resolve(true), close());
   });
 }
 
-async function sit(dialog, { person, camera, consent, groups, expires }) {
-  const ended = new AbortController();
-  const { signal } = ended;
-  dialog.onclose = () => ended.abort();
-  delete $("preview").dataset.live;
-  $("progress").value = 0;
-  $("advice").textContent = "Starting the camera";
-  (async () => {
-    while (!signal.aborted) await mirror($("preview"), camera.value, signal).catch(() => pause(200));
-  })();
-  const body = {
-    name: person.value.trim(),
-    camera: camera.value,
-    consent: consent.checked,
-    groups: groups.value.trim() ? groupsOf(groups.value) : undefined,
-    expires: expires.value || undefined,
-  };
-  try {
-    for await (const { prompt } of lines("/v1/enroll", { body, signal })) {
-      if (!prompt) return;
-      $("advice").textContent = prompt.text;
-      $("progress").value = prompt.progress ?? 0;
-    }
-    throw new Error("The daemon stopped before the person was enrolled.");
-  } finally {
-    ended.abort();
-  }
-}
+export const groupsOf = (text) => text.split(/[,;]|\s@/).map((group) => group.trim().replace(/^@/, "")).filter(Boolean);
 
-export function edit({ name, groups = [], expires, created_at: createdAt, created_by: createdBy }) {
-  const dialog = $("edit");
-  const { form, fields, guarded } = open(dialog);
-  const path = `/v1/people/${encodeURIComponent(name)}`;
-  const was = { groups: groups.join(", "), expires: expires ? lastDay(expires) : "" };
-  $("edit-name").textContent = name;
-  $("edit-made").textContent = createdAt ? `Enrolled on ${new Date(createdAt).toLocaleDateString()} by ${createdBy}` : "";
-  fields.groups.value = was.groups;
-  fields.expires.value = was.expires;
-  form.onsubmit = guarded(async () => {
-    // Only what was changed, or an expiry at noon would move to midnight.
-    const body = {
-      groups: fields.groups.value === was.groups ? undefined : groupsOf(fields.groups.value),
-      expires: fields.expires.value === was.expires ? undefined : fields.expires.value || "never",
-    };
-    await json(path, { body });
-    dialog.close();
-  });
-  $("remove").textContent = "Remove";
-  $("remove").onclick = () => {
-    $("remove").textContent = "Delete their faces for good";
-    $("remove").onclick = guarded(() => json(path, { method: "DELETE" }).then(() => dialog.close()));
+// offerGroups shows a button for each known group, with the doors that it opens.
+export function offerGroups(field) {
+  const listed = doors.flatMap(({ allows = [] }) => allows.filter((entry) => entry.startsWith("@")).map((entry) => entry.slice(1)));
+  const known = [...new Set([...listed, ...people.flatMap(({ groups = [] }) => groups)])].sort();
+  const mark = () => buttons.forEach((button) => (button.ariaPressed = groupsOf(field.value).includes(button.value)));
+  const toggle = ({ currentTarget: { value } }) => {
+    const groups = groupsOf(field.value);
+    field.value = (groups.includes(value) ? groups.filter((group) => group !== value) : [...groups, value]).join(", ");
+    mark();
   };
+  const buttons = known.map((group) => {
+    const opened = doors.filter(({ allows = [] }) => allows.includes(`@${group}`)).map(({ name }) => name);
+    return element("button", { type: "button", value: group, onclick: toggle }, `@${group} `, element("small", {}, `opens ${opened.join(", ") || "no door here"}`));
+  });
+  field.form.querySelector(".groups").replaceChildren(...buttons);
+  field.oninput = mark;
+  mark();
 }

@@ -1,5 +1,5 @@
 // The doors of the admin view: their states, and the commands.
-import { $, json } from "./common.js";
+import { $, ask, explain, json } from "./common.js";
 import { element, row } from "./rows.js";
 
 const MODES = { locked: "Locked", pulsing: "Opening", held: "Held unlocked", unlocked_hours: "Unlocked by its hours", lockdown: "In lockdown" };
@@ -9,6 +9,7 @@ const HOLDS = { "5m": "5 min", "20m": "20 min", "1h": "1 hour", "4h": "4 hours" 
 // Each door keeps its elements, so that an update takes no button from under a finger.
 let views = new Map();
 let asked = 0;
+export let doors = [];
 const underWay = new Set();
 
 const clock = (time) => new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
@@ -20,7 +21,7 @@ function button(label, error, command, className = "") {
     if (clicks > 1 || underWay.has(made)) return;
     underWay.add(made);
     error.textContent = "";
-    await json("/v1/doors/command", { body: command() }).catch((failure) => (error.textContent = failure.message));
+    await json("/v1/doors/command", { body: command() }).catch((failure) => (error.textContent = explain(failure)));
     underWay.delete(made);
     await loadDoors().catch(showDoorsOffline);
   };
@@ -60,14 +61,15 @@ function show({ state, controls }, door) {
 
 export async function loadDoors() {
   const turn = ++asked;
-  const doors = await json("/v1/doors/states");
+  const answer = await ask("/v1/doors/states");
   if (turn !== asked) return; // a later answer may be here already
+  doors = answer;
   views = new Map(doors.map(({ name }) => [name, views.get(name) ?? newView(name)]));
   for (const door of doors) show(views.get(door.name), door);
   const wanted = [...views.values()].map(({ whole }) => whole);
   const shown = $("doors").children;
   if (wanted.length !== shown.length || wanted.some((whole, i) => whole !== shown[i])) $("doors").replaceChildren(...wanted);
-  $("doors-card").hidden = !doors.length;
+  $("doors-card").hidden = $("to-doors").hidden = !doors.length;
 }
 
 // showDoorsOffline keeps an old state from passing for the present one.
