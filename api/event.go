@@ -44,23 +44,24 @@ type EventKind string
 
 // The kinds of event.
 const (
-	Watching EventKind = "watching" // the first of every stream
-	Prompted EventKind = "prompt"
-	Decided  EventKind = "verdict"
-	Opened   EventKind = "opened"
-	Enrolled EventKind = "enrolled"
-	Amended  EventKind = "amended"
-	BackedUp EventKind = "backup"
-	Removed  EventKind = "removed"
-	Locked   EventKind = "locked"
-	Unlocked EventKind = "unlocked"
-	Invited  EventKind = "invited"
-	Revoked  EventKind = "revoked"
-	Clashed  EventKind = "clash"
-	Fetched  EventKind = "fetched"
-	Left     EventKind = "left"
-	Reloaded EventKind = "reloaded"
-	Faulted  EventKind = "fault"
+	Watching  EventKind = "watching" // the first of every stream
+	Prompted  EventKind = "prompt"
+	Decided   EventKind = "verdict"
+	Opened    EventKind = "opened"
+	Enrolled  EventKind = "enrolled"
+	Amended   EventKind = "amended"
+	BackedUp  EventKind = "backup"
+	Removed   EventKind = "removed"
+	Locked    EventKind = "locked"
+	Unlocked  EventKind = "unlocked"
+	Invited   EventKind = "invited"
+	Revoked   EventKind = "revoked"
+	Clashed   EventKind = "clash"
+	Fetched   EventKind = "fetched"
+	Left      EventKind = "left"
+	Reloaded  EventKind = "reloaded"
+	Faulted   EventKind = "fault"
+	Recovered EventKind = "recovered" // a fault has ended
 
 	Commanded   EventKind = "command" // Text says which, and why it was refused if it was
 	ModeChanged EventKind = "mode"

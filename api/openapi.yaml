@@ -462,7 +462,6 @@ components:
             properties:
               request: {$ref: "#/components/schemas/AttemptRequest"}
               file: {$ref: "#/components/schemas/Files"}
-        badge: {type: string, description: "Stands in for the name, at a door."}
   responses:
     Verdict:
       description: The attempt has ended, in a grant or not.
@@ -494,6 +493,7 @@ components:
       additionalProperties: false
       properties:
         name: {type: string, description: The claim. Verify needs it and identify refuses it.}
+        badge: {type: string, description: "Stands in for the name, at a door."}
         camera: {type: string, description: Defaults to the first camera.}
         door: {type: string, description: "For verify. That door checks the claim, at its camera and by its rules, and opens."}
         liveness: {$ref: "#/components/schemas/Liveness"}
@@ -754,7 +754,7 @@ components:
         door: {type: string, description: "Set for an output, which an opening of that door tests."}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault, command, mode, exit, alarm, cleared]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault, recovered, command, mode, exit, alarm, cleared]
     Event:
       type: object
       required: [time, event]

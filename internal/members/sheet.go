@@ -34,14 +34,18 @@ type sheet struct {
 // Excel for the Mac ends lines with a lone carriage return.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// Tools write ="0042" to keep its zeros, though CSV allows no such quotes.
+var bareFormula = regexp.MustCompile(`(?m)(^|[,;\t|])="([^",;\t|\n]*)"`)
+
 // readSheet takes the separator with which the header has most known columns.
 func readSheet(text []byte) (best sheet, err error) {
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return best, errors.New(`it is not text in UTF-8; in a spreadsheet, save it as "CSV UTF-8"`)
 	}
+	lines := bareFormula.ReplaceAllString(lineEnds.Replace(string(text)), "$1$2")
 	most, err := 0, errors.New(`no row has the column "name"`)
 	for _, separator := range ",;\t|" {
-		records := csv.NewReader(strings.NewReader(lineEnds.Replace(string(text))))
+		records := csv.NewReader(strings.NewReader(lines))
 		records.Comma, records.FieldsPerRecord, records.TrimLeadingSpace = separator, -1, separator != '\t'
 		if header := findHeader(records); known(header) > most {
 			most = known(header)

@@ -32,7 +32,8 @@ func TestInTheBrowserHealthShowsEachFaultAndItsEnd(t *testing.T) {
 	admin.shows("1 fault")
 	fixture.Check(os.Rename(ffmpeg(t, "wall.mp4", "-f", "lavfi", "-i", "color=gray:s=160x120:r=5:d=2,noise=alls=30:allf=t"), plug))
 	admin.shows("No known fault")
-	admin.shows("the fault of door front, camera")
+	d.awaits(`event=recovered text="door front, camera"`)
+	admin.shows("Recovered")
 
 	tests := func() {
 		admin.click(`[aria-label="Test Door front, webhook"]`)
@@ -43,7 +44,7 @@ func TestInTheBrowserHealthShowsEachFaultAndItsEnd(t *testing.T) {
 	admin.fitsAPhone("health")
 	mended.Store(true)
 	tests()
-	admin.shows("the fault of door front, webhook")
+	d.awaits(`event=recovered text="door front, webhook"`)
 	admin.shows("No known fault")
 
 	d.configure(web + at(plainClip(t, "black", 160)))

@@ -14,7 +14,7 @@ func (b *Bus) Report(fault error) { b.Publish(api.Event{Kind: api.Faulted, Text:
 func (b *Bus) SetFault(subject string, fault error) {
 	if fault == nil {
 		if _, was := b.faults.LoadAndDelete(subject); was {
-			b.Publish(api.Event{Kind: api.Cleared, Text: "the fault of " + subject})
+			b.Publish(api.Event{Kind: api.Recovered, Text: subject})
 		}
 		return
 	}

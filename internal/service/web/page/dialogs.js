@@ -2,7 +2,7 @@
 import { $, explain } from "./common.js";
 import { doors } from "./doors.js";
 import { people } from "./people.js";
-import { element } from "./rows.js";
+import { element, focus } from "./rows.js";
 
 const openings = new Map();
 
@@ -11,7 +11,13 @@ export function open(dialog) {
   const form = dialog.querySelector("form");
   const error = form.querySelector(".error");
   const closed = new AbortController();
-  const close = () => closed.signal.aborted || (closed.abort(), dialog.close());
+  const opener = document.activeElement.ariaLabel;
+  const close = () => {
+    if (closed.signal.aborted) return;
+    closed.abort();
+    dialog.close();
+    focus(opener); // its row may have been drawn anew
+  };
   openings.get(dialog)?.abort();
   openings.set(dialog, closed);
   form.reset();
@@ -34,7 +40,7 @@ export function confirm(question, label) {
   const { form, close, closed } = open($("confirm"));
   $("question").textContent = question;
   $("agree").textContent = label;
-  $("agree").onclick = (event) => event.detail > 1 && event.preventDefault();
+  $("agree").onclick = (event) => event.detail <= 1;
   return new Promise((resolve) => {
     closed.onabort = () => resolve(false);
     form.onsubmit = (event) => (event.preventDefault(), resolve(true), close());

@@ -13,12 +13,14 @@ export function row(badge, tone, title, details, action) {
     ...(action ? [element("button", { onclick: action.run, ariaLabel: `${action.label} ${title}` }, action.label)] : []));
 }
 
+export const focus = (label) => label && [...document.querySelectorAll("main button")].find(({ ariaLabel }) => ariaLabel === label)?.focus();
+
 // fill leaves a list alone unless it has changed, and keeps the focus on the button that had it.
 export function fill(list, rows) {
   if (rows.length === list.children.length && rows.every((made, i) => made.isEqualNode(list.children[i]))) return;
   const focused = list.contains(document.activeElement) && document.activeElement.ariaLabel;
   list.replaceChildren(...rows);
-  [...list.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focused)?.focus();
+  focus(focused);
 }
 
 export const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
