@@ -71,7 +71,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|DoorsObey|OverMQTT|FrozenDaemon
-NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|LooksAfterPeople|HealthShows
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|LooksAfterPeople|HealthShows|SharesItsLog
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools

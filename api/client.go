@@ -91,6 +91,11 @@ func (c *Client) NewLink(ctx context.Context, request LinkRequest) (Link, error)
 	return post[Link](ctx, c, "links", request, nil)
 }
 
+// Invite returns a link with which a person sends their own face, to be approved.
+func (c *Client) Invite(ctx context.Context, name string) (Link, error) {
+	return post[Link](ctx, c, "invitations", LinkRequest{Role: Joiner, Person: name}, nil)
+}
+
 // RevokeLinks ends all credentials of the web page.
 func (c *Client) RevokeLinks(ctx context.Context) error {
 	_, err := call[struct{}](ctx, c, http.MethodDelete, "links", body{})

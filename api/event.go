@@ -6,6 +6,8 @@ import "time"
 type Event struct {
 	Time time.Time `json:"time"`
 	Kind EventKind `json:"event"`
+	// Node is set in the log, for an event from another machine of the fleet.
+	Node string `json:"node,omitempty"`
 	// By is the account that asked.
 	By string `json:"by,omitempty"`
 	// Service is the PAM service that asked.
@@ -55,6 +57,8 @@ const (
 	Locked    EventKind = "locked"
 	Unlocked  EventKind = "unlocked"
 	Invited   EventKind = "invited"
+	Applied   EventKind = "applied"
+	Declined  EventKind = "declined"
 	Revoked   EventKind = "revoked"
 	Clashed   EventKind = "clash"
 	Fetched   EventKind = "fetched"

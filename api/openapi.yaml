@@ -117,6 +117,76 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/ImportResult"}
         default: {$ref: "#/components/responses/Error"}
+  /v1/invitations:
+    post:
+      operationId: invitePerson
+      summary: Make a link with which somebody sends their own face
+      x-access: admins
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LinkRequest"}
+      responses:
+        "200":
+          description: The link. Its role must be join.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Link"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/join:
+    post:
+      operationId: join
+      summary: Send one's own face, which ends the credential
+      x-access: joiners
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [request, file]
+              properties:
+                request: {$ref: "#/components/schemas/JoinRequest"}
+                file: {$ref: "#/components/schemas/Files"}
+      responses:
+        "200":
+          description: The face waits for approval.
+        default: {$ref: "#/components/responses/Error"}
+  /v1/applications:
+    get:
+      operationId: applications
+      summary: List the faces that wait for approval
+      x-access: admins
+      responses:
+        "200":
+          description: By name.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Application"}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/applications/{name}:
+    post:
+      operationId: approve
+      summary: Enrol the face that waits under a name
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The new person, who is in no group.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Person"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: decline
+      summary: Delete the face that waits under a name
+      x-access: admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: It is deleted.
+        default: {$ref: "#/components/responses/Error"}
   /v1/log:
     get:
       operationId: log
@@ -754,7 +824,7 @@ components:
         door: {type: string, description: "Set for an output, which an opening of that door tests."}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, revoked, clash, fetched, left, reloaded, fault, recovered, command, mode, exit, alarm, cleared]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, applied, declined, revoked, clash, fetched, left, reloaded, fault, recovered, command, mode, exit, alarm, cleared]
     Event:
       type: object
       required: [time, event]
@@ -775,6 +845,7 @@ components:
         outputs: {type: array, items: {$ref: "#/components/schemas/Delivery"}, description: Of an opening.}
         mode: {$ref: "#/components/schemas/DoorMode"}
         alarm: {$ref: "#/components/schemas/Alarm"}
+        node: {type: string, description: "In the log, the other machine of the fleet at which it happened."}
         erased: {type: boolean, description: "In the log, marks an event whose person is not enrolled now."}
     DoorMode:
       type: string
@@ -836,13 +907,26 @@ components:
         fault: {type: string, description: Why it was not.}
     Role:
       type: string
-      enum: [admin, kiosk, metrics]
+      enum: [admin, kiosk, metrics, join]
     LinkRequest:
       type: object
       required: [role]
       properties:
         role: {$ref: "#/components/schemas/Role"}
         door: {type: string, description: "Binds a kiosk to the door of that name. It gets no other's screen, picture, list entry or events."}
+        person: {type: string, description: "For the role join, the name under which the person is to be enrolled."}
+    JoinRequest:
+      type: object
+      required: [consent]
+      properties:
+        consent: {type: boolean}
+    Application:
+      type: object
+      required: [name, time, face]
+      properties:
+        name: {type: string}
+        time: {type: string, format: date-time}
+        face: {type: string, contentEncoding: base64, contentMediaType: image/jpeg}
     Link:
       type: object
       required: [url]

@@ -6,7 +6,9 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"mien/api"
 	"mien/internal/members"
@@ -39,9 +41,17 @@ func (c *logCommand) Run(ctx context.Context, client *api.Client, out *console) 
 	}
 	return out.print(events, func(w io.Writer) {
 		for _, e := range events {
-			fmt.Fprintln(w, e.Time.Local().Format(time.DateTime), describeEvent(e))
+			fmt.Fprintln(w, e.Time.Local().Format(time.DateTime), strings.Map(visible, describeEvent(e)))
 		}
 	})
+}
+
+// visible keeps a text from another machine from steering the terminal.
+func visible(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
 }
 
 // readLog returns the oldest first. It reads every page, unless the query has a limit.
@@ -60,14 +70,14 @@ func readLog(ctx context.Context, client *api.Client, query api.LogQuery) ([]api
 }
 
 func writeEvents(w io.Writer, events []api.Event) error {
-	rows := [][]string{{"time", "event", "person", "door", "camera", "result", "reason", "by", "description"}}
+	rows := [][]string{{"time", "event", "person", "machine", "door", "camera", "result", "reason", "by", "description"}}
 	for _, e := range events {
 		verdict := new(api.Verdict)
 		if e.Verdict != nil {
 			verdict = e.Verdict
 		}
 		rows = append(rows, []string{
-			e.Time.Local().Format(time.RFC3339), string(e.Kind), e.Person, e.Door, e.Camera, string(verdict.Result), string(verdict.Reason), e.By, describeEvent(e),
+			e.Time.Local().Format(time.RFC3339), string(e.Kind), e.Person, e.Node, e.Door, e.Camera, string(verdict.Result), string(verdict.Reason), e.By, describeEvent(e),
 		})
 	}
 	return members.WriteCSV(w, rows)

@@ -35,6 +35,9 @@ func describeEvent(e api.Event) string {
 	if place := cmp.Or(e.Door, e.Camera); place != "" {
 		line += ", at " + place
 	}
+	if e.Node != "" {
+		line += ", on " + e.Node
+	}
 	if e.By != "" {
 		line += ", for " + e.By
 	}

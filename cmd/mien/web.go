@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"mien/api"
 )
@@ -15,6 +14,7 @@ type webCommand struct {
 	Kiosk   bool    `xor:"role" help:"A link for a screen at a door, which can only show."`
 	Door    *string `placeholder:"NAME" help:"With --kiosk: the only door that the screen may show."`
 	Metrics bool    `xor:"role" help:"A bearer token for Prometheus."`
+	Invite  *string `xor:"role" placeholder:"NAME" help:"A link with which that person agrees and sends their own face, to be approved on the admin page."`
 	Revoke  bool    `xor:"role" help:"Sign every browser out, and end every link and token."`
 }
 
@@ -42,7 +42,7 @@ func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) 
 	case c.Metrics:
 		request.Role = api.Monitor
 	}
-	link, err := client.NewLink(ctx, request)
+	link, err := c.link(ctx, client, request)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,15 @@ func (c *webCommand) Run(ctx context.Context, client *api.Client, out *console) 
 			fmt.Fprintln(os.Stderr, "The bearer token for", link.URL)
 			fmt.Fprintln(w, link.Token)
 		} else {
-			fmt.Fprintln(os.Stderr, "This link signs one browser in, until", link.Expires.Local().Format(time.TimeOnly))
+			fmt.Fprintln(os.Stderr, "This link signs one browser in, until", clock(link.Expires))
 			fmt.Fprintln(w, link.URL)
 		}
 	})
+}
+
+func (c *webCommand) link(ctx context.Context, client *api.Client, request api.LinkRequest) (api.Link, error) {
+	if c.Invite != nil {
+		return client.Invite(ctx, *c.Invite)
+	}
+	return client.NewLink(ctx, request)
 }

@@ -48,14 +48,18 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	}
 	doors := &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser, Entered: d.Gallery.CountEntry}
 	peers := fleet.New(live, bus, d.Gallery, fleetDoors{doors})
-	d.Revocations = fleet.Gate{Fleet: peers}
+	log := eventlog.New(filepath.Join(state, "log.db"), d.Vault, d.Gallery.Roster, bus)
+	d.Revocations, peers.Log = fleet.Gate{Fleet: peers}, log
 	logins := login.Open(state, d.Gallery)
 	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, Doors: doors, KeyInState: keyFile == "", Fallback: models.Fallback}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
-		People:  &people.Service{Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus},
+		People: &people.Service{
+			Gallery: d.Gallery, Faces: d, Fleet: peers, Logins: logins, Lockout: d.Lockout, Events: bus,
+			Applications: people.Applications{Dir: filepath.Join(state, "applications"), Vault: d.Vault},
+		},
 		Doors:   doors,
-		Log:     eventlog.New(filepath.Join(state, "log.db"), d.Vault, d.Gallery.Roster, bus),
+		Log:     log,
 		Site:    web.New(live, bus),
 		Metrics: metrics.Handler(bus, monitor.Status),
 	}}

@@ -14,6 +14,7 @@ func (p *parts) keepRetention(ctx context.Context) {
 	settings.Follow(ctx, p.Settings, func(c config.Config) config.Retention { return c.Retention }, func(ctx context.Context, r config.Retention) {
 		for ctx.Err() == nil {
 			var err error
+			p.People.Applications.List() // which deletes the old ones
 			if r.ExpiredDays > 0 {
 				err = p.People.RemoveExpired(time.Now().AddDate(0, 0, -r.ExpiredDays))
 			}

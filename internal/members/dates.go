@@ -51,7 +51,9 @@ func numbersOf(day string) (first, second int, year string, fits bool) {
 
 // read returns a date as the API takes it. Spreadsheets add midnight to a plain day, so that counts as the day.
 func (o dateOrder) read(cell string) (string, error) {
-	if _, err := time.Parse(time.RFC3339, cell); err == nil {
+	if moment, err := time.Parse(time.RFC3339, cell); err == nil && moment.Format(time.TimeOnly) == "00:00:00" {
+		return moment.Format(time.DateOnly), nil
+	} else if err == nil {
 		return cell, nil
 	}
 	dayText, clockText := splitClock(cell)

@@ -67,6 +67,7 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"\ufeffMembers of 2030\r\n;;\r\nExpires; BADGE ;Name;Groups;E-mail\r\n\r\n31.12.2099;=\"0042\";João\u00a0Mota;staff, night;a@b\r\n;;;\r\n",
 		"sep=\t\rname\tgroups\tbadge\texpires\rJoa\u0303o Mota\t@staff @night\t'0042\t12/31/2099 12:00:00 AM",
 		"name|groups|badge|expires|\n João Mota | staff;night | 0042 | 31 Dec 2099 |\n",
+		"name,groups,badge,expires\nJoão Mota,@night @staff,0042.0,2099-12-31T00:00:00Z",
 	} {
 		asked, result, err := imported(t, list)
 		fixture.Equal(t, fmt.Sprint(list, result, err), asked, want)

@@ -111,12 +111,18 @@ func newRow(line int, header, record []string) row {
 			r.cells[name] = ""
 		}
 	}
+	for _, name := range []string{"id", "badge"} {
+		if whole := withPoint.FindStringSubmatch(r.cells[name]); whole != nil {
+			r.cells[name] = whole[1]
+		}
+	}
 	return r
 }
 
 var (
 	// Spreadsheets keep a cell as text in these ways.
 	keptAsText  = regexp.MustCompile(`^(?:="(.*)"|'([-=+@\d].*))$`)
+	withPoint   = regexp.MustCompile(`^(\d+)\.0$`) // as some tools write every number
 	likeFormula = regexp.MustCompile(`^[-=+@\t\r]`)
 )
 

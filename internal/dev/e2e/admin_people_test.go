@@ -28,6 +28,7 @@ func TestInTheBrowserAnAdministratorLooksAfterPeople(t *testing.T) {
 	o.editsWithoutUndoingOthers()
 	o.keepsALateReplyToItsOwnDialog()
 	o.removesOnlyOnPurpose()
+	o.approvesAFaceFromAPhone()
 	o.signsOutWhileTheDaemonHangs()
 }
 
@@ -134,6 +135,39 @@ func (o office) removesOnlyOnPurpose() {
 	o.sets("#filters [name=person]", "Eileen")
 	o.awaits(`!document.getElementById("events").innerText.includes("Removed")`)
 	o.shows("Amended: Eileen")
+}
+
+func (o office) approvesAFaceFromAPhone() {
+	o.click("#invite")
+	o.sets("#inviting [name=person]", "Guest")
+	o.click("#make-link")
+	o.awaits(`document.querySelector("[name=link]").value != ""`)
+	link, page := o.eval(`document.querySelector("[name=link]").value`), o.eval("location.href")
+	o.do(chromedp.Navigate(link))
+	sends := func(picture string) {
+		o.do(chromedp.SetUploadFiles(chromedp.CSS("[name=pictures]"), []string{picture}))
+		o.click("#send")
+	}
+	o.click("[name=consent]")
+	o.fitsAPhone("join")
+	token, site := o.eval("localStorage.join"), o.eval("origin")
+	call := func(path string, args ...string) *process {
+		return o.d.client("curl", append(args, "-sS", "-H", "Authorization: Bearer "+token, site+path)...)
+	}
+	call("/v1/people").exits(0, "may not")
+	call("/v1/join", "-d", `{"consent":true}`).exits(0, "choose a picture")
+	sends(ffmpeg(o.t, "dog.jpg", "-i", dog, "-frames:v", "1"))
+	o.shows("no face was found")
+	sends(portrait)
+	o.shows("Thank you")
+	fixture.Eventually(o.t, "the link is spent", func() bool { return call("/v1/people").exits(0).count("sign in") == 1 })
+	o.d.awaitPeople("Eileen")
+
+	o.do(chromedp.Navigate(page))
+	o.click(`[aria-label="Approve Guest"]`)
+	o.shows("by their own link")
+	o.click("#edit .close")
+	o.d.awaitPeople("Eileen", "Guest")
 }
 
 func (o office) signsOutWhileTheDaemonHangs() {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"mien/api"
 	"mien/internal/dev/fixture"
@@ -21,6 +23,17 @@ func everyDoor(doors []*daemon, people ...string) {
 		d.t.Helper()
 		d.awaitPeople(people...)
 	}
+}
+
+// audit returns the events of the stream, one a line.
+func (s *site) audit() (events string) {
+	stream := fixture.Must(s.server().Stream(s.t.Context(), "mien-audit"))
+	for sequence := range stream.CachedInfo().State.LastSeq {
+		if message, err := stream.GetMsg(s.t.Context(), sequence+1); !errors.Is(err, jetstream.ErrMsgNotFound) {
+			events += string(fixture.Must(message, err).Data) + "\n"
+		}
+	}
+	return events
 }
 
 func TestThreeDoorsShareOneGallery(t *testing.T) {
@@ -65,9 +78,9 @@ func TestThreeDoorsShareOneGallery(t *testing.T) {
 	everyDoor(doors)
 	c.awaitsStep()
 
-	stream, audit := fixture.Must(s.server().Stream(t.Context(), "mien-audit")), ""
-	for sequence := range stream.CachedInfo().State.LastSeq {
-		if event := string(fixture.Must(stream.GetMsg(t.Context(), sequence+1)).Data); strings.Contains(event, `"node":"yard"`) {
+	audit := ""
+	for event := range strings.Lines(s.audit()) {
+		if strings.Contains(event, `"node":"yard"`) {
 			audit += event
 		}
 	}

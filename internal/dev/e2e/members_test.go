@@ -112,3 +112,26 @@ func TestARenamingReachesTheFleetAndCanBeUndone(t *testing.T) {
 	}
 	fixture.Equal(t, "the badge", b.person("alice").Badge, "7")
 }
+
+func TestAFleetSharesItsLogAndErasesARemovedName(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, "")
+	a, b := s.door(s.URL(), "name = 'gate'"), s.door(s.URL(), "name = 'yard'")
+	a.enroll("Eileen", astronaut)
+	a.enroll("bob", portrait)
+	b.awaitPeople("Eileen", "bob")
+	a.decides(api.Match, "verify", "Eileen", "--from", astronaut)
+	b.decides(api.Match, "verify", "Eileen", "--from", astronaut)
+	for _, d := range []*daemon{a, b} {
+		fixture.Eventually(t, "both grants are in the log", func() bool { return d.mien("log", "--person", "Eileen").exits(0).count("granted Eileen") == 2 })
+	}
+	b.mien("log").exits(0, "on gate").saysNot("on yard")
+
+	b.mien("remove", "Eileen").exits(0)
+	fixture.Eventually(t, "the removal is in the other's log", func() bool {
+		return a.mien("log").exits(0).count("removed, of somebody who is not enrolled now, on yard") == 1
+	})
+	a.awaitPeople("bob")
+	a.mien("log").exits(0, "enrolled bob").saysNot("Eileen")
+	fixture.Equal(t, "names in the stream", []bool{strings.Contains(s.audit(), "Eileen"), strings.Contains(s.audit(), "bob")}, []bool{false, true})
+}

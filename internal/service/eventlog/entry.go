@@ -16,7 +16,7 @@ import (
 	"mien/enroll"
 )
 
-// An entry's key is its time and a serial number. Its value is a header, which
+// An entry's key is its time and a hash of its node and kind, so that one which arrives twice is kept once. Its value is a header, which
 // a query scans without opening anything, and then the sealed event.
 type entry struct {
 	header
@@ -55,11 +55,19 @@ const placeholder = "\x00"
 var recordFile = regexp.MustCompile(`/` + enroll.PeopleDir + `/[^/]+\.mien`)
 
 func newEntry(event api.Event, roster enroll.Roster) entry {
-	e := entry{header{door: tagOf(event.Door), person: tagOfPerson(roster.Find(event.Person))}, event}
+	const clocksApart = time.Minute
+	person := roster.Find(event.Person)
+	if person != nil && event.Node != "" && event.Time.Add(clocksApart).Before(person.CreatedAt) { // it is of an earlier bearer of the name
+		person = nil
+	}
+	e := entry{header{door: tagOf(event.Door), person: tagOfPerson(person)}, event}
 	e.event.Expires = time.Time{} // nothing may act on the log
 	if event.Verdict != nil {
 		e.result, e.event.Verdict = tagOf(string(event.Verdict.Result)), new(*event.Verdict)
 		e.event.Verdict.Scores = nil
+	}
+	if event.Kind == api.Fetched && event.Person == "" { // its text lists names
+		e.event.Text = "several records again"
 	}
 	name := event.Person
 	rewrite(&e.event, func(text string) string {
@@ -85,8 +93,8 @@ func rewrite(event *api.Event, change func(string) string) {
 	}
 }
 
-func keyAt(t time.Time, serial uint64) []byte {
-	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())), serial)
+func keyAt(t time.Time, origin tag) []byte {
+	return append(binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())), origin[:]...)
 }
 
 func timeOf(key []byte) time.Time { return time.UnixMicro(int64(binary.BigEndian.Uint64(key))) }
@@ -95,8 +103,8 @@ func timeOf(key []byte) time.Time { return time.UnixMicro(int64(binary.BigEndian
 func label(key, header []byte) string { return fmt.Sprintf("event %x %x", key, header) }
 
 func (e entry) put(b *bbolt.Bucket, vault *enroll.Vault) error {
-	serial, _ := b.NextSequence() // it fails only where Put does too
-	key, head := keyAt(e.event.Time, serial), slices.Concat(e.door[:], e.person[:], e.result[:])
+	origin := tagOf(fmt.Sprint(e.event.Node, e.event.Kind, e.event.Time.Nanosecond()))
+	key, head := keyAt(e.event.Time, origin), slices.Concat(e.door[:], e.person[:], e.result[:])
 	sealed, err := vault.Seal(label(key, head), e.event)
 	if err != nil {
 		return err
@@ -109,7 +117,7 @@ func open(key, value []byte, vault *enroll.Vault, name string) (event api.Event)
 	if err := vault.Open(label(key, value[:headerSize]), value[headerSize:], &event); err != nil {
 		event = api.Event{Kind: api.Faulted, Text: "an event of the log cannot be read: " + err.Error()}
 	}
-	event.Time, event.Erased = timeOf(key), event.Person != "" && name == ""
+	event.Time, event.Erased = timeOf(key), event.Erased || event.Person != "" && name == ""
 	rewrite(&event, func(text string) string {
 		if text == placeholder {
 			return name

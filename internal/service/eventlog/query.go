@@ -44,7 +44,7 @@ func newFilter(q api.LogQuery, roster enroll.Roster) (f filter, err error) {
 	case q.Person != "" && f.person == tag{}:
 		return f, fmt.Errorf("%s is %w, and the log has names only of those who are", q.Person, enroll.ErrNotEnrolled)
 	}
-	f.from, f.before = keyAt(cmp.Or(since, time.Now()), 0), keyAt(cmp.Or(until, time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)), 0)
+	f.from, f.before = keyAt(cmp.Or(since, time.Now()), tag{}), keyAt(cmp.Or(until, time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)), tag{})
 	if len(cursor) > 0 && bytes.Compare(cursor, f.before) < 0 {
 		f.before = cursor
 	}

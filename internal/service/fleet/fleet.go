@@ -27,6 +27,9 @@ const fromTheFleet = "the fleet"
 
 // A Fleet is safe for concurrent use.
 type Fleet struct {
+	// Log gets the events of the other machines. It is set before Run.
+	Log Log
+
 	live       *settings.Live
 	events     *events.Bus
 	gallery    *enroll.Gallery
@@ -177,6 +180,7 @@ func (f *Fleet) serve(ctx context.Context, settings *config.Fleet) error {
 	f.link.Store(link)
 	var sender sync.WaitGroup
 	sender.Go(func() { f.outbox.deliver(ctx, link) })
+	sender.Go(func() { f.gather(ctx, link, nodeName(settings)) })
 	m.keepUp(ctx, link)
 	m.announceFetched()
 	m.flush()

@@ -134,22 +134,43 @@ func (o *outbox) deliver(ctx context.Context, link *link) {
 	}
 }
 
+// send keeps removals for last, since they erase their people from the stream, which it reads once for all of them.
 func (o *outbox) send(ctx context.Context, link *link) error {
+	var removals []entry
+	var names []string
 	for _, name := range o.names() {
-		var event json.RawMessage
-		path := filepath.Join(o.dir, name)
-		if err := files.ReadJSON(path, format, &event); err != nil {
+		var e entry
+		if err := files.ReadJSON(filepath.Join(o.dir, name), format, &e); err != nil {
+			return err
+		} else if e.Kind == api.Removed {
+			removals, names = append(removals, e), append(names, name)
+		} else if err := o.handOver(ctx, link, name, e); err != nil {
 			return err
 		}
-		if err := link.record(ctx, name, event); err != nil {
-			return err
-		}
-		if err := os.Remove(path); err != nil {
-			return err
-		}
+	}
+	if removals == nil {
+		return nil
+	}
+	err := link.erase(ctx, removals)
+	for i := 0; i < len(removals) && err == nil; i++ {
+		removals[i].Person, removals[i].Erased = "", true
+		err = o.handOver(ctx, link, names[i], removals[i])
+	}
+	return err
+}
+
+func (o *outbox) handOver(ctx context.Context, link *link, name string, e entry) error {
+	event, err := json.Marshal(e)
+	if err == nil {
+		err = link.record(ctx, name, event)
+	}
+	if err == nil {
+		err = os.Remove(filepath.Join(o.dir, name))
+	}
+	if err == nil {
 		o.held.Add(-1)
 	}
-	return nil
+	return err
 }
 
 // record gives the stream an event. By its id, the stream drops one that is sent again after a lost answer.

@@ -23,6 +23,8 @@ type Service struct {
 	Logins  *login.Rights
 	Lockout *realtime.Lockout
 	Events  *events.Bus
+
+	Applications Applications
 }
 
 // Faces gathers them from a camera or from uploads, and has the model for their templates.
@@ -30,6 +32,7 @@ type Faces interface {
 	Collect(ctx context.Context, call daemon.Call, cameraName string) (daemon.Collected, error)
 	Enrolled(daemon.Collected, *enroll.Entry)
 	Background() *daemon.Background
+	Models() enroll.Models
 	CatchUp(context.Context)
 }
 

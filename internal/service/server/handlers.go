@@ -112,16 +112,16 @@ func (x *exchange) unlock() (any, error) {
 func (x *exchange) people() (any, error) { return x.People.List(), nil }
 
 func (x *exchange) dossier() (any, error) {
-	name := x.r.PathValue("name")
-	if err := clean(&name); err != nil {
+	name, err := x.pathName()
+	if err != nil {
 		return nil, err
 	}
 	return x.People.Dossier(name)
 }
 
 func (x *exchange) remove() (any, error) {
-	name := x.r.PathValue("name")
-	if err := clean(&name); err != nil {
+	name, err := x.pathName()
+	if err != nil {
 		return nil, err
 	}
 	return api.Person{Name: name}, x.People.Remove(x.caller.String(), name)
@@ -175,6 +175,12 @@ func (x *exchange) metrics() (any, error) {
 }
 
 func (x *exchange) openAPI() (any, error) { return nil, x.sendFile("application/yaml", api.OpenAPI) }
+
+func (x *exchange) pathName() (string, error) {
+	name := x.r.PathValue("name")
+	err := clean(&name)
+	return name, err
+}
 
 // readNamed reads a request that holds the given name.
 func (x *exchange) readNamed(request any, name *string) error {

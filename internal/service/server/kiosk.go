@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -76,6 +77,9 @@ func (x *exchange) invite() (any, error) {
 	var request api.LinkRequest
 	if err := x.read(&request); err != nil {
 		return nil, err
+	}
+	if request.Role == api.Joiner || request.Person != "" {
+		return nil, api.Invalid(errors.New("a link for a person comes from /v1/invitations"))
 	}
 	return x.Site.Invite(request, x.caller.String())
 }

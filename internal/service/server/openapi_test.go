@@ -102,7 +102,7 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 		api.DoorState{}, api.DoorCommand{}, api.DoorQuestion{}, api.DoorAnswer{},
 		api.Target{}, api.Lock{}, api.Finding{}, api.UpdateRequest{}, api.BackupLine{}, api.RestoreResult{},
 		api.LinkRequest{}, api.Link{}, api.Door{}, api.FleetStatus{}, api.Delivery{},
-		api.ImportRequest{}, api.ImportResult{}, api.Consent{}, api.Dossier{}, api.LogPage{},
+		api.ImportRequest{}, api.ImportResult{}, api.Consent{}, api.Dossier{}, api.LogPage{}, api.JoinRequest{}, api.Application{},
 	} {
 		goType := reflect.TypeOf(value)
 		object := described().Components.Schemas[goType.Name()]

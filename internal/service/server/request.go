@@ -11,7 +11,11 @@ import (
 	"mien/api"
 )
 
-const maxRequestBytes = 16 << 10
+const (
+	maxRequestBytes = 16 << 10
+	// maxJoinBytes is room for a few pictures from a phone.
+	maxJoinBytes = 32 << 20
+)
 
 // read decodes the body: a request in JSON, or a form of that and files.
 func (x *exchange) read(request any) error {
@@ -22,8 +26,10 @@ func (x *exchange) read(request any) error {
 	switch {
 	case err != nil:
 		err = decode(x.r.Body, request)
-	case !x.caller.Admin:
+	case !x.caller.Admin && x.caller.Role != api.Joiner:
 		err = errAdminsOnly
+	case !x.caller.Admin && (x.r.ContentLength < 0 || x.r.ContentLength > maxJoinBytes):
+		err = &api.Error{Message: "the pictures are too large", Status: http.StatusRequestEntityTooLarge}
 	case x.r.ContentLength > api.MaxUploadBytes+api.MaxUploadFiles<<10: // with room for the parts' headers
 		err = errTooLarge
 	default:

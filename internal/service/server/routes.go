@@ -31,6 +31,7 @@ const (
 	ownAccount   access = "own-account" // administrators, and anyone at this machine about themselves
 	kiosks       access = "kiosks"      // and administrators
 	monitors     access = "monitors"    // likewise
+	joiners      access = "joiners"     // the holders of an invitation
 	everyone     access = "everyone"
 )
 
@@ -44,6 +45,11 @@ var routes = []struct {
 	{"POST /v1/identify", admins, (*exchange).identify},
 	{"POST /v1/enroll", admins, (*exchange).enroll},
 	{"POST /v1/import", admins, (*exchange).importMembers},
+	{"POST /v1/invitations", admins, (*exchange).invitePerson},
+	{"POST /v1/join", joiners, (*exchange).join},
+	{"GET /v1/applications", admins, (*exchange).applications},
+	{"POST /v1/applications/{name}", admins, (*exchange).approve},
+	{"DELETE /v1/applications/{name}", admins, (*exchange).decline},
 	{"POST /v1/unlock", admins, (*exchange).unlock},
 	{"GET /v1/people", admins, (*exchange).people},
 	{"GET /v1/people/{name}", admins, (*exchange).dossier},
@@ -98,7 +104,8 @@ func (a access) check(c caller.Caller) error {
 	switch {
 	case a == everyone, c.Root,
 		c.Admin && a != rootOnly && (a != socketAdmins || onSocket),
-		a == ownAccount && onSocket, a == kiosks && c.Role == api.Kiosk, a == monitors && c.Role == api.Monitor:
+		a == ownAccount && onSocket, a == kiosks && c.Role == api.Kiosk, a == monitors && c.Role == api.Monitor,
+		a == joiners && c.Role == api.Joiner:
 		return nil
 	case !onSocket:
 		return api.Forbidden("this credential may not do that")

@@ -23,7 +23,7 @@ func (s *Site) handler(calls http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", http.RedirectHandler("/admin", http.StatusFound))
 	mux.Handle("GET /page/{file}", http.FileServerFS(page))
-	for _, view := range []string{"admin", "kiosk"} {
+	for _, view := range []string{"admin", "kiosk", "join"} {
 		mux.HandleFunc("GET /"+view, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page/"+view+".html") })
 	}
 	mux.HandleFunc("GET /kiosk/texts", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, s.wording.Load()) })
@@ -69,9 +69,12 @@ func (s *Site) signIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Site) signOut(w http.ResponseWriter, r *http.Request) {
-	s.events.SetFault("web sessions", s.sessions.end(bearer(r)))
 	reply(w, http.StatusOK, struct{}{})
+	s.End(r)
 }
+
+// End ends the session behind a call.
+func (s *Site) End(r *http.Request) { s.events.SetFault("web sessions", s.sessions.end(bearer(r))) }
 
 type sessionKey struct{}
 

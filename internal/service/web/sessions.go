@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	linkLife  = 10 * time.Minute
-	adminLife = 12 * time.Hour // the other roles are for machines, and last until they are revoked
+	linkLife       = 10 * time.Minute
+	invitationLife = 7 * 24 * time.Hour
+	adminLife      = 12 * time.Hour // the other roles are for machines, and last until they are revoked
 
 	// A mien that knows only format 1 would let a bound kiosk see every door.
 	sessionsFormat = 2
@@ -30,6 +31,8 @@ type Session struct {
 	Role api.Role `json:"role"`
 	// Door is the name of the only one that a kiosk sees, if it is bound to one.
 	Door string `json:"door,omitempty"`
+	// Person is whom an invitation is for.
+	Person string `json:"person,omitempty"`
 	// By is the account that asked for it.
 	By      string    `json:"by"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -93,7 +96,10 @@ func (s *sessions) invite(request api.LinkRequest, by string) (link string, expi
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	link, expires = rand.Text(), time.Now().Add(linkLife)
-	add(s.links, link, Session{request.Role, request.Door, by, expires})
+	if request.Role == api.Joiner {
+		expires = time.Now().Add(invitationLife)
+	}
+	add(s.links, link, Session{Role: request.Role, Door: request.Door, Person: request.Person, By: by, Expires: expires})
 	return link, expires, s.save()
 }
 
@@ -115,8 +121,12 @@ func (s *sessions) redeem(link, nonce string) (token string, session Session, er
 	if delete(s.links, hash(link)); !known || session.expired() {
 		return "", Session{}, errNoLink
 	}
-	if session.Expires = (time.Time{}); session.Role == api.Admin {
+	switch session.Role {
+	case api.Admin:
 		session.Expires = time.Now().Add(adminLife)
+	case api.Joiner: // which ends when its link would have
+	default:
+		session.Expires = time.Time{}
 	}
 	add(s.valid, token, session)
 	return token, session, s.save()

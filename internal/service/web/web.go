@@ -117,7 +117,7 @@ func address(settings *config.Web, listening net.Addr) string {
 func (s *Site) Invite(request api.LinkRequest, by string) (link api.Link, err error) {
 	role, c, address := request.Role, s.settings.Config(), s.address.Load()
 	switch {
-	case role != api.Admin && role != api.Kiosk && role != api.Monitor:
+	case role != api.Admin && role != api.Kiosk && role != api.Monitor && role != api.Joiner:
 		return link, api.Invalid(fmt.Errorf("there is no role called %q", role))
 	case request.Door != "" && role != api.Kiosk:
 		return link, api.Invalid(errors.New("only a kiosk can be bound to a door"))
@@ -128,7 +128,7 @@ func (s *Site) Invite(request api.LinkRequest, by string) (link api.Link, err er
 	case address == nil:
 		return link, &api.Error{Message: "the web page is not being served: see mien doctor", Status: http.StatusServiceUnavailable}
 	}
-	s.events.Publish(api.Event{Kind: api.Invited, By: by, Door: request.Door, Text: string(role)})
+	s.events.Publish(api.Event{Kind: api.Invited, By: by, Door: request.Door, Person: request.Person, Text: string(role)})
 	token, expires, err := s.sessions.invite(request, by)
 	s.events.SetFault("web sessions", err)
 	if role == api.Monitor {

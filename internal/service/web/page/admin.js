@@ -1,5 +1,6 @@
 // The admin view: it keeps each of its sections up to date.
 import { $, lines, pause, persist, signIn, signOut, signedIn } from "./common.js";
+import { invite, loadApplications } from "./applications.js";
 import { loadDoors, showDoorsOffline } from "./doors.js";
 import { checkFully, loadHealth, showHealthOffline } from "./health.js";
 import { importMembers } from "./import.js";
@@ -23,7 +24,7 @@ function showOffline() {
   showDoorsOffline();
 }
 
-const [refreshPeople, refreshLog, refreshHealth, refreshDoors] = [loadPeople, loadLog, loadHealth, loadDoors].map(coalesced);
+const [refreshPeople, refreshLog, refreshHealth, refreshDoors] = [() => Promise.all([loadPeople(), loadApplications()]), loadLog, loadHealth, loadDoors].map(coalesced);
 const ended = new AbortController();
 
 async function follow() {
@@ -36,10 +37,11 @@ async function follow() {
   }
 }
 
-// An expiry, a covered camera and a daemon that hangs are no events.
+// An expiry, a covered camera, a daemon that hangs and what other machines log are no events here.
 async function poll() {
   await pause(3000);
   showPeople();
+  refreshLog();
   refreshHealth();
   refreshDoors();
 }
@@ -47,6 +49,7 @@ async function poll() {
 if (await signIn()) {
   $("sign-out").onclick = () => (ended.abort(), signOut());
   $("add").onclick = () => enrol();
+  $("invite").onclick = invite;
   $("import").onclick = importMembers;
   for (const link of document.querySelectorAll("nav button")) link.onclick = () => $(link.value).scrollIntoView();
   persist(follow, showOffline);

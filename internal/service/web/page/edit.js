@@ -3,6 +3,7 @@ import { $, ask, json } from "./common.js";
 import { confirm, groupsOf, offerGroups, open } from "./dialogs.js";
 import { enrol } from "./enrol.js";
 import { dayOf } from "./people.js";
+import { drawFace } from "./rows.js";
 
 // Each field has its text for a person, and its part of a request for a text.
 const FIELDS = {
@@ -15,13 +16,6 @@ const FIELDS = {
   entries: [({ entries = "" }) => String(entries), (text) => ({ entries: text ? Number(text) : -1 })],
   liveness: [({ passive }) => (passive ? "passive" : "challenge"), (text) => ({ passive: text === "passive" })],
 };
-
-async function draw(canvas, jpeg) {
-  const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
-  Object.assign(canvas, { width: picture.width, height: picture.height });
-  canvas.getContext("bitmaprenderer").transferFromImageBitmap(picture);
-  canvas.dataset.live = "yes";
-}
 
 function history({ created_at: createdAt, created_by: createdBy, consent }) {
   const agreed = consent ? `Agreed on ${dayOf(consent.at)}, ${consent.how}, through ${consent.by}.` : "No consent is recorded.";
@@ -51,6 +45,6 @@ export function edit(name) {
       const changes = Object.entries(FIELDS).map(([field, [textOf, requestOf]]) => fields[field].value !== textOf(person) && requestOf(fields[field].value));
       return json(path, { body: Object.assign({ if_revision: person.revision }, ...changes) }).then(close);
     });
-    await draw($("face"), faces[0]);
+    await drawFace($("face"), faces[0]);
   })();
 }

@@ -1,5 +1,6 @@
 // Enrolling a person, at a camera or from pictures.
 import { $, lines, mirror, pause, withFiles } from "./common.js";
+import { CONSENT } from "./consent.js";
 import { groupsOf, offerGroups, open } from "./dialogs.js";
 import { cameras } from "./health.js";
 
@@ -16,6 +17,7 @@ export function enrol(name) {
   $("new-terms").hidden = Boolean(name);
   fields.camera.replaceChildren(...cameras.map((camera) => new Option(camera, camera)));
   fields.consent.onchange = () => go("consent");
+  $("consent-text").textContent = CONSENT;
   offerGroups(fields.groups);
   go("details");
   form.onsubmit = guarded(async () => {

@@ -8,12 +8,12 @@ const filters = $("filters");
 let pages = 1;
 let asked = 0;
 
-function eventRow({ time, event, person, erased, door, camera, by, text, verdict, mode, alarm, outputs = [], dry_run: dryRun }) {
+function eventRow({ time, event, person, erased, node, door, camera, by, text, verdict, mode, alarm, outputs = [], dry_run: dryRun }) {
   const what = verdict?.result ?? event;
   const title = what[0].toUpperCase() + what.slice(1) + (erased ? ": somebody who is not enrolled now" : person ? `: ${person}` : "");
   const reason = what !== "granted" && (verdict?.reason ?? mode ?? alarm)?.replaceAll("_", " ");
   const deliveries = outputs.map(({ output, delivered, fault }) => (delivered ? `${output} delivered` : `${output} failed: ${fault}`));
-  const details = [time.slice(0, 19).replace("T", " "), door || camera, reason, text, ...deliveries, dryRun && "dry run", by && `by ${by}`];
+  const details = [time.slice(0, 19).replace("T", " "), door || camera, node && `on ${node}`, reason, text, ...deliveries, dryRun && "dry run", by && `by ${by}`];
   return row(...(BADGES[what] ?? ["·", ""]), title, details);
 }
 

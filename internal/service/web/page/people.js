@@ -34,7 +34,7 @@ export function showPeople() {
 export async function loadPeople() {
   people = await ask("/v1/people");
   for (const person of people) person.searched = folded([person.name, person.badge, person.member, ...(person.groups ?? [])].join(" "));
-  $("summary").textContent = count(people.length, "person", "people");
+  $("summary").textContent = people.length;
   showPeople();
 }
 

@@ -24,3 +24,10 @@ export function fill(list, rows) {
 }
 
 export const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
+
+export async function drawFace(canvas, jpeg) {
+  const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  canvas.getContext("bitmaprenderer").transferFromImageBitmap(picture);
+  canvas.dataset.live = "yes";
+}
