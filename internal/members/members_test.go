@@ -135,3 +135,17 @@ func TestAnyNameComesBackFromAWrittenList(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkImportTenThousandAgain(b *testing.B) {
+	dir, s, photos, list := b.TempDir(), new(site), map[string]string{}, "name,id,expires\n"
+	for i := range 10_000 {
+		name := fmt.Sprint("member ", i)
+		photos[name] = fixture.Write(filepath.Join(dir, name), strings.Repeat(name, 10_000))
+		s.people = append(s.people, api.Person{Name: name, Member: fmt.Sprint(i), Photos: []string{fixture.Must(api.PhotoDigest(photos[name]))}})
+		list += fmt.Sprintf("%s,%d,\n", name, i)
+	}
+	path := fixture.Write(filepath.Join(dir, "list.csv"), list)
+	for b.Loop() {
+		fixture.Equal(b, "unchanged", fixture.Must(members.NewPlan(b.Context(), s, path, photos)).Result().Unchanged, 10_000)
+	}
+}

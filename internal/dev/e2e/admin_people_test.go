@@ -3,9 +3,11 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"mien/internal/dev/fixture"
@@ -21,14 +23,17 @@ func TestInTheBrowserAnAdministratorLooksAfterPeople(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, webConfig()+wallDoor(t, "front")+"allow = ['@staff']")
 	o := office{openBrowser(t, d.link().URL), d}
+	fixture.Must(chromedp.Call(o.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Pacific/Kiritimati"})) // whose day is not the daemon's
 	o.shows("Nobody is enrolled yet")
 	o.importsAList()
 	o.findsANameHoweverItIsTyped()
 	o.enrolsNobodyOverAnother()
 	o.editsWithoutUndoingOthers()
+	o.fitsAPhone("people")
 	o.keepsALateReplyToItsOwnDialog()
 	o.removesOnlyOnPurpose()
 	o.approvesAFaceFromAPhone()
+	o.showsALongListWhole()
 	o.signsOutWhileTheDaemonHangs()
 }
 
@@ -92,6 +97,12 @@ func (o office) enrolsNobodyOverAnother() {
 	o.shows("João Mota is enrolled already")
 	enrols("Eileen")
 	o.shows("Enrolled: Eileen")
+	o.click("#add")
+	o.do(chromedp.SetUploadFiles(chromedp.CSS("[name=pictures]"), []string{astronaut}))
+	enrols("Her twin")
+	o.shows("already enrolled as Eileen")
+	fixture.Equal(o.t, "it speaks of an option", strings.Contains(o.eval("document.body.innerText"), "--force"), false)
+	o.click("#enrol .close")
 	fixture.Equal(o.t, "groups", [][]string{o.d.person("Eileen").Groups, o.d.person("João Mota").Groups}, [][]string{{"staff", "vault"}, nil})
 }
 
@@ -113,7 +124,7 @@ func (o office) editsWithoutUndoingOthers() {
 func (o office) keepsALateReplyToItsOwnDialog() {
 	o.opens("Eileen")
 	o.sets("#edit [name=expires]", "2098-06-30")
-	o.eval(`((real) => { window.fetch = (path, options) => options?.body ? new Promise((go) => (window.answer = go)).then(() => real(path, options)) : real(path, options) })(fetch)`)
+	o.eval(`((real) => { window.fetch = (path, options) => options?.body && !window.answer ? new Promise((go) => (window.answer = go)).then(() => real(path, options)) : real(path, options) })(fetch)`)
 	o.click("#save")
 	o.awaits(`document.querySelector("#edit form").ariaBusy == "true"`)
 	o.click("#edit .close")
@@ -168,6 +179,14 @@ func (o office) approvesAFaceFromAPhone() {
 	o.shows("by their own link")
 	o.click("#edit .close")
 	o.d.awaitPeople("Eileen", "Guest")
+}
+
+func (o office) showsALongListWhole() {
+	o.eval(`((real, crowd) => { window.fetch = (path, options) => path == "/v1/people" ? Promise.resolve(Response.json(crowd)) : real(path, options) })(
+		fetch, Array.from({ length: 150 }, (_, i) => ({ name: "member " + i, faces: 1 })))`)
+	o.d.mien("set", "Eileen", "--badge", "8").exits(0)
+	o.click("#more-people")
+	o.shows("member 149")
 }
 
 func (o office) signsOutWhileTheDaemonHangs() {
