@@ -6,14 +6,16 @@ build=$1 version=$2 arch=$(dpkg --print-architecture)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 root=$scratch/debian/mien
-pamdir=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)/security
+libdir=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+pamdir=$libdir/security
 
 DESTDIR=$root PREFIX=/usr SYSCONFDIR=/etc PAMDIR=$pamdir "$(dirname "$0")/install.sh" "$build"
 mkdir -p "$root/DEBIAN"
 strip "$root"/usr/bin/* "$root$pamdir/pam_mien.so"
 
 touch "$scratch/debian/control"
-libraries=$(cd "$scratch" && dpkg-shlibdeps -O --warnings=0 "$root"/usr/bin/{miend,mien-lab} "$root$pamdir/pam_mien.so")
+# Debian's libraries come first, since another compiler may have put its own ahead of them.
+libraries=$(cd "$scratch" && dpkg-shlibdeps -O --warnings=0 -l"$libdir" -l"${libdir#/usr}" "$root"/usr/bin/{miend,mien-lab} "$root$pamdir/pam_mien.so")
 sed -e "s/@VERSION@/$version/" -e "s/@ARCH@/$arch/" -e "s/@SIZE@/$(du -sk "$root" | cut -f1)/" \
   -e "s/@LIBRARIES@/${libraries#*=}/" systemd/debian/control >"$root/DEBIAN/control"
 install systemd/debian/{postinst,prerm,postrm} "$root/DEBIAN"
