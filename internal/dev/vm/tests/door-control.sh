@@ -73,7 +73,7 @@ says 'held unlocked by root' mien door hold front --for 1h
 relay_is 1 || fail "the hold does not reach the relay"
 echo 0 >"$SIM/relay/live"
 eventually door_has '"mode":"locked","unlocked":false'
-eventually status_has "door front, relay: line 0 of /dev/$relay: no such file"
+eventually status_has "door front, relay: line 0 of /dev/$relay: lstat /dev/$relay: no such file"
 echo 1 >"$SIM/relay/live"
 eventually door_has '"mode":"held","unlocked":true'
 relay_is 1 || fail "the hold has not come back"
