@@ -18,7 +18,7 @@ func TestARecordHasGroupsAndAnExpiry(t *testing.T) {
 	t.Parallel()
 	d := startDaemon(t, "")
 	d.mien("enroll", "alice", "--from", astronaut, "--groups", "staff, @night", "--expires", "2020-02-28").exits(0)
-	d.mien("list").exits(0, "2020-02-29 00:00", "night,staff", fixture.Must(user.Current()).Username)
+	d.mien("list").exits(0, "2020-02-28", "night,staff", fixture.Must(user.Current()).Username)
 	d.decides(api.Expired, "verify", "alice", "--from", astronaut)
 	d.mien("set", "alice", "--expires", "never").exits(0, "night, staff", "never")
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)

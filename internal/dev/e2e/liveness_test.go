@@ -112,7 +112,7 @@ func TestAnExemptPersonIsNotChallengedAtDoorsOnly(t *testing.T) {
 	}
 	d.enroll("owner", quiet)
 	d.mien("set", "owner", "--liveness", "passive").exits(0, "no challenge at doors")
-	d.mien("list").exits(0, "passive")
+	d.mien("list").exits(0, "no challenge at doors")
 	d.mien("verify", "owner", "--door", "front").exits(0).saysNot(firstTurn)
 	challenged()
 	d.mien("set", "owner", "--liveness", "challenge").exits(0).saysNot("no challenge")
