@@ -100,7 +100,8 @@ func (m *masquerade) Embed(capture.Crop) capture.Embedding { return m.face }
 // track, and their pictures give the embeddings: the owner's until the first prompt, and then the look-alike's.
 func TestNoLookAlikePassesAChallengeAfterTheOwnersPhoto(t *testing.T) {
 	t.Parallel()
-	const clip, closest = "liveness/turns/live-3.mp4", 12
+	// The fallback often misses a turn in live-3, and a refusal means nothing where the owner fails too.
+	const clip, closest = "liveness/turns/live-1.mp4", 12
 	pairs, footage := lookAlikes(fixture.Must(lab.ReadProtocol(fixture.Data(t, "east-asia.tsv")))), frames(fixture.Data(t, clip))
 	attempt := func(owner *enroll.Profile, turner capture.Embedding) (reason api.Reason) {
 		synctest.Test(t, func(*testing.T) {
