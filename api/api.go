@@ -72,6 +72,9 @@ type FleetStatus struct {
 	Clashes []string `json:"clashes,omitempty"`
 }
 
+// UpToDate reports whether a door knows of every change in its fleet, as far as it can tell.
+func (s FleetStatus) UpToDate() bool { return s.Connected && !s.Stale && s.Behind == 0 }
+
 // CameraStatus describes one camera.
 type CameraStatus struct {
 	Name   string `json:"name"`

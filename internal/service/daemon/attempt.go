@@ -182,11 +182,12 @@ func (v *Verification) confirm(outcome realtime.Outcome) api.Verdict {
 // Obstacle returns why a call would refuse a person whatever the camera showed, or "". Without a name, that is anybody.
 func (d *Daemon) Obstacle(call Call, name string) api.Reason {
 	entry := d.Gallery.Roster().Find(name)
+	now := time.Now()
 	switch {
 	case name != "" && entry == nil:
 		return api.NotEnrolled
-	case name != "" && entry.Bar(time.Now()) != "":
-		return entry.Bar(time.Now())
+	case name != "" && entry.Bar(now) != "":
+		return entry.Bar(now)
 	case d.Revocations.Stale():
 		return api.Stale
 	case name != "" && d.Lockout.Locked(api.Target{Name: name}):
@@ -200,8 +201,8 @@ func (d *Daemon) question(model *background.Model, name string, faces []enroll.D
 		return realtime.Anyone(d.profiles(model)), nil
 	}
 	claim, err := d.Gallery.Profile(name, model, faces...)
-	if err == nil && claim.Bar(time.Now()) != "" {
-		err = bar(claim.Bar(time.Now()))
+	if now := time.Now(); err == nil && claim.Bar(now) != "" {
+		err = bar(claim.Bar(now))
 	}
 	return realtime.Claim(claim), err
 }

@@ -46,7 +46,7 @@ func (f *Fleet) gather(ctx context.Context, link *link, node string) {
 	_ = files.ReadJSON(path, format, &mark) // without it, everything is read again
 	for parallel.Pause(ctx) {
 		// An event gets its person from the gallery, so that comes first.
-		if status := f.Status(); status == nil || !status.Connected || status.Stale || status.Behind > 0 {
+		if status := f.Status(); status == nil || !status.UpToDate() {
 			continue
 		}
 		err := f.gatherFrom(ctx, link, node, &mark, path)

@@ -28,10 +28,10 @@ func (s *Service) Remove(by, name string) error {
 	return errors.Join(err, s.Logins.End(name))
 }
 
-// caughtUp reports whether this door knows of every change in its fleet, as far as it can tell.
+// caughtUp is always true without a fleet.
 func (s *Service) caughtUp() bool {
 	status := s.Fleet.Status()
-	return status == nil || status.Connected && !status.Stale && status.Behind == 0
+	return status == nil || status.UpToDate()
 }
 
 // RemoveExpired deletes the records that expired before a time. A door that is behind its fleet may not know of an extension, and waits.
