@@ -57,7 +57,13 @@ func startDaemon(t *testing.T, config string, flags ...string) *daemon {
 func (d *daemon) launch(t *testing.T) *process {
 	t.Helper()
 	args := slices.Concat(d.under, []string{d.program, "--config", d.configFile(), "--state-dir", d.state(""), "--socket", d.socket()}, d.flags)
-	return run(t, args[0], args[1:]...)
+	p := run(t, args[0], args[1:]...)
+	t.Cleanup(func() {
+		if log := p.String(); t.Failed() {
+			t.Logf("the log of %s ends:\n%s", d.dir, log[max(len(log)-1500, 0):])
+		}
+	})
+	return p
 }
 
 // restart launches a daemon that has ended.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/nats-io/nats.go"
@@ -142,6 +143,25 @@ func TestRevocationsWinAndNothingElseDeletes(t *testing.T) {
 
 	b.enroll("alice", astronaut)
 	everyDoor(doors, "alice", "bob")
+}
+
+// nats-server 2.9 moves every consumer up to a key's purge, past whatever it has yet to deliver of other keys.
+func TestAPurgeOfOneKeyHidesNoRevocation(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, "")
+	a, b, bucket := s.door(s.URL(), ""), s.door(s.URL(), ""), s.bucket()
+	a.enroll("alice", astronaut)
+	b.awaitPeople("alice")
+	fixture.Check(b.command.Process.Signal(syscall.SIGSTOP))
+	for i := range 10 { // more than a door asks for at once
+		fixture.Must(bucket.Put(t.Context(), fmt.Sprint("other", i), nil))
+	}
+	a.mien("remove", "alice").exits(0)
+	fixture.Eventually(t, "the revocation is noted", func() bool { return bytes.Contains(fixture.Read(a.state("fleet/ledger.json")), []byte("revoked")) })
+	a.awaitsStep()
+	fixture.Check(bucket.Purge(t.Context(), "other0"))
+	fixture.Check(b.command.Process.Signal(syscall.SIGCONT))
+	b.awaitPeople()
 }
 
 func TestChangesAtTheSameTimeAreBothKept(t *testing.T) {

@@ -46,7 +46,7 @@ func (m *member) follow(ctx context.Context, link *link) error {
 	if err := s.reread(ctx, b); err != nil {
 		return err
 	}
-	updates, err := b.watch(ctx, s.Seen)
+	updates, err := b.watch(ctx, s.Seen, s.head.last)
 	if err != nil {
 		return err
 	}

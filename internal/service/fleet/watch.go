@@ -20,7 +20,10 @@ type update struct {
 
 // watch passes on every update after a revision, in order. It pulls them, since a server
 // pushes more than a slow line can take. It closes the channel if one is lost, or when the context ends.
-func (b *bucket) watch(ctx context.Context, after uint64) (<-chan update, error) {
+//
+// A gap in the revisions is normal up to the last one that there was beforehand, where entries have been replaced.
+// Beyond that it counts as a loss: at the purge of one key, nats-server 2.9 skips the updates of all others.
+func (b *bucket) watch(ctx context.Context, after, last uint64) (<-chan update, error) {
 	creating, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	consumer, err := b.link.CreateConsumer(creating, bucketStream, jetstream.ConsumerConfig{
@@ -44,9 +47,10 @@ func (b *bucket) watch(ctx context.Context, after uint64) (<-chan update, error)
 				return
 			}
 			meta, err := message.Metadata()
-			if err != nil || meta.Sequence.Consumer != count {
+			if err != nil || meta.Sequence.Consumer != count || meta.Sequence.Stream > max(after+1, last) {
 				return
 			}
+			after = meta.Sequence.Stream
 			select {
 			case updates <- update{strings.TrimPrefix(message.Subject(), keyPrefix), message.Data(), meta.Sequence.Stream}:
 			case <-ctx.Done():
