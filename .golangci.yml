@@ -69,7 +69,8 @@ linters:
           deny: &services [{pkg: mien/internal/service/, desc: imports point down the layers}]
           allow:
             [mien/internal/service/daemon, mien/internal/service/cameras, mien/internal/service/doctor, mien/internal/service/doorstep,
-             mien/internal/service/events, mien/internal/service/login, mien/internal/service/settings]
+             mien/internal/service/events, mien/internal/service/keyboard, mien/internal/service/login, mien/internal/service/osdp,
+             mien/internal/service/settings, mien/internal/service/wiegand]
         doorstep:
           files: ["**/internal/service/doorstep/**", "!$test"]
           list-mode: lax
@@ -81,7 +82,7 @@ linters:
           deny: *services
           allow: [mien/internal/service/cameras, mien/internal/service/events, mien/internal/service/settings]
         service-parts:
-          files: ["**/internal/service/{caller,cameras,doctor,events,login,settings}/**", "!$test"]
+          files: ["**/internal/service/{caller,cameras,doctor,events,keyboard,login,osdp,settings,wiegand}/**", "!$test"]
           list-mode: lax
           deny: *services
           allow: [mien/internal/service/events]

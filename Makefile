@@ -1,5 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 NATS := build/nats/usr/sbin/nats-server
+TEST_PEERS := build/test-peers/installed
 SCRIPTS := internal/dev/scripts
 LDFLAGS := -X mien/api.Version=$(VERSION)
 
@@ -54,7 +55,7 @@ demo: setup all samples
 kiosk: setup all samples
 	@$(SCRIPTS)/kiosk.sh build
 
-test-tools: setup samples $(NATS)
+test-tools: setup samples $(NATS) $(TEST_PEERS)
 	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
 
 # Many tests wait for a camera or a server, so more of them run at once than there are cores.
@@ -71,7 +72,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|DoorsObey|OverMQTT|FrozenDaemon
-NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|LooksAfterPeople|HealthShows|SharesItsLog
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|OverOSDP|LooksAfterPeople|HealthShows|SharesItsLog
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
@@ -87,6 +88,11 @@ soak: setup all samples
 # Installed, it would listen on the network.
 $(NATS):
 	@$(SCRIPTS)/unpack.sh build/nats nats-server
+
+$(TEST_PEERS): internal/dev/peers/requirements.txt
+	python3.15 -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	touch $@
 
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.
 VM_TESTS ?= $(wildcard internal/dev/vm/tests/*.sh)

@@ -123,6 +123,12 @@ func (c *Client) CheckDoor(ctx context.Context, question DoorQuestion) (DoorAnsw
 	return post[DoorAnswer](ctx, c, "doors/check", question, nil)
 }
 
+// PairDoor lets a door's OSDP panel set its key.
+func (c *Client) PairDoor(ctx context.Context, door string) error {
+	_, err := post[struct{}](ctx, c, "doors/pair", Pairing{door}, nil)
+	return err
+}
+
 // Status describes the daemon.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})

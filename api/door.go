@@ -113,6 +113,14 @@ func (c DoorCommand) Check() (hold time.Duration, err error) {
 	return hold, nil
 }
 
+// PairingTime is how long a Pairing lasts, unless the panel sets its key before.
+const PairingTime = 5 * time.Minute
+
+// A Pairing lets a door's OSDP panel use the default key, in order to set its own.
+type Pairing struct {
+	Door string `json:"door"`
+}
+
 // A DoorQuestion asks whether a door would let a person in.
 type DoorQuestion struct {
 	Door   string `json:"door"`

@@ -34,12 +34,40 @@ type Event struct {
 
 // A Delivery says whether an opening reached one output.
 type Delivery struct {
-	// Output is relay, webhook or mqtt.
+	// Output is relay, osdp, wiegand, webhook or mqtt.
 	Output    string `json:"output"`
 	Delivered bool   `json:"delivered"`
 	// Fault is why it was not.
 	Fault string `json:"fault,omitempty"`
+	// Answer is the access panel's, if it gave one.
+	Answer PanelAnswer `json:"answer,omitempty"`
 }
+
+// The outputs that work a lock, of which a door has one at most.
+const (
+	ToRelay   = "relay"
+	ToOSDP    = "osdp"
+	ToWiegand = "wiegand"
+)
+
+// Lock returns what became of an opening at the output that works the lock, or nil if the door has none.
+func (e Event) Lock() *Delivery {
+	for i, d := range e.Outputs {
+		if d.Output == ToRelay || d.Output == ToOSDP || d.Output == ToWiegand {
+			return &e.Outputs[i]
+		}
+	}
+	return nil
+}
+
+// A PanelAnswer is what an access panel has decided about a badge.
+type PanelAnswer string
+
+// The answers.
+const (
+	PanelGranted PanelAnswer = "granted"
+	PanelRefused PanelAnswer = "refused"
+)
 
 // An EventKind says which of an event's fields are set.
 type EventKind string
@@ -69,6 +97,7 @@ const (
 
 	Commanded   EventKind = "command" // Text says which, and why it was refused if it was
 	ModeChanged EventKind = "mode"
+	Overruled   EventKind = "overruled" // an access panel has refused somebody whom mien granted
 	ExitPressed EventKind = "exit"
 	Alarmed     EventKind = "alarm"
 	Cleared     EventKind = "cleared"

@@ -395,6 +395,23 @@ paths:
             application/json:
               schema: {type: array, items: {$ref: "#/components/schemas/DoorState"}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/doors/pair:
+    post:
+      operationId: pairDoor
+      summary: Let a door's OSDP panel use the default key for five minutes, to set its own
+      x-access: admins
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Pairing"}
+      responses:
+        "200":
+          description: The five minutes have begun.
+          content:
+            application/json:
+              schema: {type: object}
+        default: {$ref: "#/components/responses/Error"}
   /v1/doors/check:
     post:
       operationId: checkDoor
@@ -713,7 +730,7 @@ components:
       type: string
       description: Names a text of the screen. Each Action is one too.
       enum: [idle, badge, unlocked, lockdown, wait, no_camera, blind, out_of_order, no_door, more_light, come_closer, move_to_middle, uncover,
-        welcome, admitted, not_opened, not_recognised, try_again, not_confirmed, not_allowed, expired, locked_out,
+        welcome, admitted, passed_on, not_opened, not_recognised, try_again, not_confirmed, not_allowed, expired, locked_out,
         say_hello, turn_left, turn_right, look_up, look_down, look_ahead]
     Result:
       type: string
@@ -824,7 +841,7 @@ components:
         door: {type: string, description: "Set for an output, which an opening of that door tests."}
     EventKind:
       type: string
-      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, applied, declined, revoked, clash, fetched, left, reloaded, fault, recovered, command, mode, exit, alarm, cleared]
+      enum: [watching, prompt, verdict, opened, enrolled, amended, backup, removed, locked, unlocked, invited, applied, declined, revoked, clash, fetched, left, reloaded, fault, recovered, command, mode, overruled, exit, alarm, cleared]
     Event:
       type: object
       required: [time, event]
@@ -883,6 +900,11 @@ components:
         door: {type: string}
         all: {type: boolean, description: "In place of a door, for lockdown and release."}
         for: {type: string, description: "The length of a hold, from 1s to 12h, such as 20m."}
+    Pairing:
+      type: object
+      required: [door]
+      properties:
+        door: {type: string}
     DoorQuestion:
       type: object
       required: [door, person]
@@ -902,9 +924,14 @@ components:
       type: object
       required: [output, delivered]
       properties:
-        output: {type: string, description: "relay, webhook or mqtt."}
+        output: {type: string, description: "relay, osdp, wiegand, webhook or mqtt."}
         delivered: {type: boolean}
         fault: {type: string, description: Why it was not.}
+        answer: {$ref: "#/components/schemas/PanelAnswer"}
+    PanelAnswer:
+      type: string
+      description: What an access panel has decided about a badge.
+      enum: [granted, refused]
     Role:
       type: string
       enum: [admin, kiosk, metrics, join]

@@ -41,7 +41,8 @@ const (
 // What has become of a visit.
 const (
 	ShowWelcome       Message = "welcome"
-	ShowAdmitted      Message = "admitted" // to somebody who stays after their welcome
+	ShowAdmitted      Message = "admitted"  // to somebody who stays after their welcome
+	ShowPassedOn      Message = "passed_on" // to an access panel that has given no answer
 	ShowNotOpened     Message = "not_opened"
 	ShowNotRecognised Message = "not_recognised"
 	ShowTryAgain      Message = "try_again" // another try will start by itself

@@ -18,7 +18,7 @@ type Door struct {
 	Allow    []string     `toml:"allow"`
 	Rules    []Rule       `toml:"rule"`
 	Liveness api.Liveness `toml:"liveness"`
-	// BadgeOnly leaves it to the API to name the person.
+	// BadgeOnly leaves it to a reader or the API to name the person.
 	BadgeOnly bool `toml:"badge_only"`
 	// FaceSize is the least width of a face at the door, as a share of the picture's longer side.
 	FaceSize float64  `toml:"face_size"`
@@ -29,6 +29,7 @@ type Door struct {
 	// ExitButton is active while it is pressed.
 	ExitButton *Pin     `toml:"exit_button"`
 	Contact    *Contact `toml:"contact"`
+	Wiring
 }
 
 // A Rule lets some people in at some times.
@@ -70,10 +71,11 @@ func (d *Door) fillDefaults(c *Config) {
 	d.Camera, d.Liveness = cmp.Or(d.Camera, c.CamerasOrAuto()[0].Name), cmp.Or(d.Liveness, api.Challenge)
 	d.FaceSize = cmp.Or(d.FaceSize, 0.1)
 	d.fillGPIODefaults()
+	d.Wiring.fillDefaults()
 }
 
 func (check *checker) doors(c *Config) {
-	lineUsers := map[string]string{}
+	users := map[string]string{}
 	for i, door := range c.Doors {
 		key := fmt.Sprintf("door[%d].", i+1)
 		check.require(door.Name != "", key+"name", "a door needs a name")
@@ -86,7 +88,8 @@ func (check *checker) doors(c *Config) {
 		for j, rule := range door.Rules {
 			check.rule(fmt.Sprintf("%srule[%d].", key, j+1), rule)
 		}
-		check.gpio(key, &door, lineUsers)
+		check.gpio(key, &door, users)
+		check.wiring(key, &door, users)
 		check.hours(key+"unlocked_hours", door.UnlockedHours)
 		check.require(len(door.UnlockedHours) == 0 || door.GPIO != nil, key+"unlocked_hours", "only a relay can keep a door unlocked, and this door has no gpio")
 		if hook := door.Webhook; hook != nil {

@@ -46,14 +46,7 @@ func (d *Door) fillGPIODefaults() {
 
 // gpio notes in users the key that has each line.
 func (check *checker) gpio(key string, d *Door, users map[string]string) {
-	pin := func(name, what string, p *Pin) {
-		numbered := p.Line != nil && *p.Line >= 0
-		check.require(p.Chip != "", key+name+".chip", `%s needs a chip, such as "gpiochip0"`, what)
-		if check.require(numbered, key+name+".line", "%s needs the number of its line", what); numbered {
-			check.require(users[p.Place()] == "", key+name+".line", "%s has this line already", users[p.Place()])
-			users[p.Place()] = key + name
-		}
-	}
+	pin := func(name, what string, p *Pin) { check.pin(key+name, "line", what, p, users) }
 	if d.GPIO != nil {
 		pin("gpio", "a relay", &d.GPIO.Pin)
 		check.duration(key+"gpio.pulse", d.GPIO.Pulse, 50*time.Millisecond, time.Minute)
@@ -66,4 +59,18 @@ func (check *checker) gpio(key string, d *Door, users map[string]string) {
 		pin("contact", "a contact", &d.Contact.Pin)
 		check.duration(key+"contact.held_open_after", d.Contact.HeldOpenAfter, time.Second, time.Hour)
 	}
+}
+
+// pin checks one line of the table at key.
+func (check *checker) pin(key, line, what string, p *Pin, users map[string]string) {
+	numbered := p.Line != nil && *p.Line >= 0
+	check.require(p.Chip != "", key+".chip", `%s needs a chip, such as "gpiochip0"`, what)
+	if check.require(numbered, key+"."+line, "%s needs the number of its line", what); numbered {
+		check.soleUser(key+"."+line, p.Place(), users)
+	}
+}
+
+func (check *checker) soleUser(key, place string, users map[string]string) {
+	check.require(users[place] == "", key, "%s has %s already", users[place], place)
+	users[place] = key
 }

@@ -18,6 +18,7 @@ type doorCommand struct {
 	Lockdown lockdownCommand  `cmd:"" help:"Let nobody in until a release, even after a restart. The exit button still works."`
 	Release  releaseCommand   `cmd:"" help:"End a lockdown or a hold."`
 	Check    doorCheckCommand `cmd:"" help:"Say whether a door would let a person in, and what decides it."`
+	Pair     pairCommand      `cmd:"" help:"Let a door's OSDP panel set the key of its Secure Channel."`
 }
 
 type doorListCommand struct{}
@@ -130,6 +131,19 @@ func (c *doorCheckCommand) Run(ctx context.Context, client *api.Client, out *con
 		return exit(exitDenied)
 	}
 	return err
+}
+
+type pairCommand struct {
+	Name string `arg:"" help:"Which door."`
+}
+
+func (c *pairCommand) Run(ctx context.Context, client *api.Client, out *console) error {
+	if err := client.PairDoor(ctx, c.Name); err != nil {
+		return err
+	}
+	return out.print(api.Pairing{Door: c.Name}, func(w io.Writer) {
+		fmt.Fprintf(w, "%s takes the default key for %g minutes. Have the panel set its own now, and then check: mien door list\n", c.Name, api.PairingTime.Minutes())
+	})
 }
 
 var modeWords = map[api.DoorMode]string{

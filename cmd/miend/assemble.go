@@ -46,7 +46,10 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	doors := &door.Doors{Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser, Entered: d.Gallery.CountEntry}
+	doors := &door.Doors{
+		Settings: live, Events: bus, Cameras: pool, Verifier: d, Recogniser: models.Recogniser,
+		Roster: d.Gallery.Roster, Vault: d.Vault, Entered: d.Gallery.CountEntry,
+	}
 	peers := fleet.New(live, bus, d.Gallery, fleetDoors{doors})
 	log := eventlog.New(filepath.Join(state, "log.db"), d.Vault, d.Gallery.Roster, bus)
 	d.Revocations, peers.Log = fleet.Gate{Fleet: peers}, log

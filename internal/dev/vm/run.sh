@@ -46,7 +46,7 @@ share out "$rig/out" off
 # So the guest's clock counts instructions, one a nanosecond, whatever the host's load.
 touch log
 timeout "${LIMIT:-2400}" qemu-system-x86_64 -accel tcg -icount shift=0 -cpu max -m 2048 \
-  -nodefaults -nic none -display none -no-reboot -serial file:console "${shares[@]}" \
+  -nodefaults -nic none -display none -no-reboot -serial file:console -serial null "${shares[@]}" \
   -drive file=var.img,format=raw,if=virtio -kernel ../vmlinuz -initrd ../initrd.cpio \
   -append "console=ttyS0 quiet panic=-1 mitigations=off systemd.unit=rig.service" </dev/null &
 trap 'kill $! 2>/dev/null || true' EXIT

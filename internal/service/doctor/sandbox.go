@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -24,21 +23,38 @@ func (r *Report) Sandbox(c config.Config) {
 		}
 	}
 	for _, door := range c.Doors {
-		var pin *config.Pin // one is enough, since the drop-in grants every chip
-		switch {
-		case door.GPIO != nil:
-			pin = &door.GPIO.Pin
-		case door.Contact != nil:
-			pin = &door.Contact.Pin
-		default:
-			continue
-		}
-		if chip, err := os.OpenFile(pin.Device(), os.O_RDWR, 0); errors.Is(err, fs.ErrPermission) {
-			r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, pin.Device()), dropIn("gpio.conf"))
-		} else if err == nil {
-			_ = chip.Close()
+		for _, need := range devicesOf(door) {
+			// Opening would disturb a line that is in use, and this goes by the sandbox too.
+			if err := unix.Access(need.path, unix.R_OK); errors.Is(err, fs.ErrPermission) {
+				r.Fault("sandbox", fmt.Sprintf("door %s needs %s, which the service may not open", door.Name, need.path), dropIn(need.dropIn))
+			}
 		}
 	}
+}
+
+type device struct{ path, dropIn string }
+
+func devicesOf(door config.Door) (devices []device) {
+	chip := func(pin *config.Pin) { devices = append(devices, device{pin.Device(), "gpio.conf"}) }
+	if door.GPIO != nil {
+		chip(&door.GPIO.Pin)
+	}
+	if door.Contact != nil {
+		chip(&door.Contact.Pin)
+	}
+	for _, lines := range []*config.Wiegand{door.WiegandOut, door.WiegandIn} {
+		if lines != nil {
+			chip(lines.Pins()[0])
+		}
+	}
+	devices = devices[:min(len(devices), 1)] // the drop-in grants every chip
+	if door.OSDP != nil {
+		devices = append(devices, device{door.OSDP.Device, "serial.conf"})
+	}
+	if door.USBReader != "" {
+		devices = append(devices, device{door.USBReader, "usb-reader.conf"})
+	}
+	return devices
 }
 
 func dropIn(name string) string {

@@ -20,7 +20,7 @@ func (ds *Doors) Check(question api.DoorQuestion, person *enroll.Entry) (api.Doo
 		passing = ds.Verifier.Obstacle(daemon.Call{}, question.Person)
 	}
 	answer := api.DoorAnswer{At: at}
-	ds.panel().at(question.Door, func(m *machine) { answer.Reason, answer.Why = m.foretell(question.Person, person, passing, at) })
+	ds.controller().at(question.Door, func(m *machine) { answer.Reason, answer.Why = m.foretell(question.Person, person, passing, at) })
 	if answer.Why == nil {
 		return api.DoorAnswer{}, errNoDoor(question.Door)
 	}

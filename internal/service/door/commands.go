@@ -20,12 +20,12 @@ func (ds *Doors) Command(ctx context.Context, by string, command api.DoorCommand
 	if err != nil {
 		return nil, err
 	}
-	p := ds.panel()
-	p.change(by, func() { err = p.obey(by, command, length) })
+	ctl := ds.controller()
+	ctl.change(by, func() { err = ctl.obey(by, command, length) })
 	if err == nil && command.Action == api.OpenDoor {
 		err = ds.open(ctx, command.Door, by)
 	} else if command.Action != api.HoldDoor {
-		err = cmp.Or(err, p.unsaved())
+		err = cmp.Or(err, ctl.unsaved())
 	}
 	if err != nil {
 		return nil, err
@@ -34,20 +34,20 @@ func (ds *Doors) Command(ctx context.Context, by string, command api.DoorCommand
 }
 
 // obey does all of a command but send its opening.
-func (p *panel) obey(by string, command api.DoorCommand, length time.Duration) error {
-	m := p.machine(command.Door)
-	if p.stopped {
+func (ctl *controller) obey(by string, command api.DoorCommand, length time.Duration) error {
+	m := ctl.machine(command.Door)
+	if ctl.stopped {
 		return context.Canceled
 	} else if m == nil && !command.All {
 		return errNoDoor(command.Door)
 	}
 	event := api.Event{Kind: api.Commanded, Door: command.Door, By: by, Text: command.String()}
-	if why := p.refusal(m, command); why != nil {
+	if why := ctl.refusal(m, command); why != nil {
 		event.Text += ", refused: " + why.Error()
-		p.bus.Publish(event)
+		ctl.bus.Publish(event)
 		return failure(command, http.StatusConflict, why)
 	}
-	p.bus.Publish(event)
+	ctl.bus.Publish(event)
 	switch lock := command.Action == api.LockDownDoor; {
 	case command.Action == api.OpenDoor:
 	case command.Action == api.HoldDoor:
@@ -55,24 +55,24 @@ func (p *panel) obey(by string, command api.DoorCommand, length time.Duration) e
 			return failure(command, http.StatusServiceUnavailable, fmt.Errorf("the relay has failed: %w", err))
 		}
 	case command.All:
-		p.lockdowns.setAll(lock, by)
-		for _, m := range p.machines {
+		ctl.lockdowns.setAll(lock, by)
+		for _, m := range ctl.machines {
 			m.hold = order{}
 		}
 	case lock:
-		p.lockdowns.set(command.Door, order{By: by, Since: time.Now()})
+		ctl.lockdowns.set(command.Door, order{By: by, Since: time.Now()})
 	default:
 		if m.hold = (order{}); m.lockedDown() {
-			p.lockdowns.set(command.Door, order{})
+			ctl.lockdowns.set(command.Door, order{})
 		}
 	}
 	return nil
 }
 
-func (p *panel) refusal(m *machine, command api.DoorCommand) error {
+func (ctl *controller) refusal(m *machine, command api.DoorCommand) error {
 	switch {
 	case command.All || command.Action == api.LockDownDoor:
-	case p.lockdowns.ofAll().given():
+	case ctl.lockdowns.ofAll().given():
 		return errors.New("all doors are locked down, and only a release of all ends that")
 	case command.Action != api.ReleaseDoor && m.lockedDown():
 		return errLockdown
@@ -121,37 +121,37 @@ func (ds *Doors) startOpening(name, by string, sent chan<- api.Event) bool {
 
 // States describes the doors, in the config's order. A listener of the bus must not call it, nor any other method.
 func (ds *Doors) States() (states []api.DoorState) {
-	p := ds.panel()
-	p.locked(func() { states = p.states() })
+	ctl := ds.controller()
+	ctl.locked(func() { states = ctl.states() })
 	return states
 }
 
 // Changed returns a channel that is closed once States or Site may have changed. Take it before reading them.
 func (ds *Doors) Changed() (changed <-chan struct{}) {
-	p := ds.panel()
-	p.locked(func() { changed = p.changed })
+	ctl := ds.controller()
+	ctl.locked(func() { changed = ctl.changed })
 	return changed
 }
 
 // Site returns the last lockdown or release of all doors, given here or elsewhere. It outlasts a restart.
 func (ds *Doors) Site() (site SiteLockdown) {
-	p := ds.panel()
-	p.locked(func() { site = p.lockdowns.Site })
+	ctl := ds.controller()
+	ctl.locked(func() { site = ctl.lockdowns.Site })
 	return site
 }
 
 // SetSite takes a lockdown or release from elsewhere, unless Site is as new. Of two at one time, the lockdown wins.
 // Such a release leaves the lockdowns of single doors. After an error it is in force, but not yet saved.
 func (ds *Doors) SetSite(site SiteLockdown) error {
-	p, command := ds.panel(), api.DoorCommand{Action: api.ReleaseDoor, All: true}
+	ctl, command := ds.controller(), api.DoorCommand{Action: api.ReleaseDoor, All: true}
 	if site.On {
 		command.Action = api.LockDownDoor
 	}
-	p.change(site.By, func() {
-		if site.supersedes(p.lockdowns.Site) {
-			p.lockdowns.Site, p.lockdowns.unsaved = site, true
-			p.bus.Publish(api.Event{Kind: api.Commanded, By: site.By, Text: command.String()})
+	ctl.change(site.By, func() {
+		if site.supersedes(ctl.lockdowns.Site) {
+			ctl.lockdowns.Site, ctl.lockdowns.unsaved = site, true
+			ctl.bus.Publish(api.Event{Kind: api.Commanded, By: site.By, Text: command.String()})
 		}
 	})
-	return p.unsaved()
+	return ctl.unsaved()
 }

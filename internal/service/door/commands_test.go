@@ -141,8 +141,8 @@ func (f outputFunc) deliver(ctx context.Context, _ api.Event) error { return f(c
 
 func TestALockdownWithdrawsAnOpeningThatIsUnderWay(t *testing.T) {
 	withRig(t, bare, func(t *testing.T, r *rig) {
-		slow := namedOutput{"webhook", outputFunc(func(ctx context.Context) error { <-ctx.Done(); return context.Cause(ctx) })}
-		quick := namedOutput{"mqtt", outputFunc(func(context.Context) error { return nil })}
+		slow := namedOutput{"webhook", unanswered(outputFunc(func(ctx context.Context) error { <-ctx.Done(); return context.Cause(ctx) }))}
+		quick := namedOutput{"mqtt", unanswered(outputFunc(func(context.Context) error { return nil }))}
 		interrupted := func(outputs ...namedOutput) api.Event {
 			r.give("release front")
 			done := make(chan api.Event, 1)

@@ -2,7 +2,6 @@ package door
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -32,26 +31,28 @@ type door struct {
 func newDoor(ctx context.Context, doors *Doors, settings config.Door, visits *doorstep.Visits, b *broker) *door {
 	d := &door{Door: settings, doors: doors, ctx: ctx}
 	d.doorstep = &doorstep.Doorstep{Settings: settings, Door: d, Cameras: doors.Cameras, Verifier: doors.Verifier, Visits: visits}
-	if settings.GPIO != nil {
-		d.outputs = append(d.outputs, namedOutput{"relay", relay{doors.panel()}})
+	senders := map[string]sender{
+		api.ToRelay: unanswered(relay{doors.controller()}), api.ToOSDP: d.sendToPanel, api.ToWiegand: d.sendToPanel, "mqtt": unanswered(b),
+		"webhook": unanswered(webhook{settings.Webhook, func(err error) { d.SetFault("webhook", err) }}),
 	}
-	if settings.Webhook != nil {
-		d.outputs = append(d.outputs, namedOutput{"webhook", webhook{settings.Webhook, func(err error) { d.SetFault("webhook", err) }}})
-	}
-	if b != nil {
-		d.outputs = append(d.outputs, namedOutput{"mqtt", b})
+	for _, name := range outputsOf(&settings, b != nil) {
+		d.outputs = append(d.outputs, namedOutput{name, senders[name]})
 	}
 	return d
 }
 
-// outputsOf names those that newDoor gives a door.
-func outputsOf(settings *config.Door, broker *config.MQTT) (names []string) {
-	for name, has := range map[string]bool{"relay": settings.GPIO != nil, "webhook": settings.Webhook != nil, "mqtt": broker != nil} {
+// outputsOf names a door's outputs. The one that works the lock comes first.
+func outputsOf(settings *config.Door, hasBroker bool) (names []string) {
+	add := func(name string, has bool) {
 		if has {
 			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
+	add(api.ToRelay, settings.GPIO != nil)
+	add(api.ToOSDP, settings.OSDP != nil)
+	add(api.ToWiegand, settings.WiegandOut != nil)
+	add("webhook", settings.Webhook != nil)
+	add("mqtt", hasBroker)
 	return names
 }
 
@@ -80,7 +81,7 @@ func (d *door) run(camera config.Camera) {
 // Objection goes by the config as it is now, which may be newer than the door.
 func (d *door) Objection(person *enroll.Entry) api.Reason {
 	reason := api.NotAllowed
-	d.doors.panel().at(d.Name, func(m *machine) {
+	d.doors.controller().at(d.Name, func(m *machine) {
 		if m.lockedDown() {
 			reason = api.Lockdown
 		} else if person == nil || judge(&m.settings, m.holidays, person.Name, person.Groups, time.Now()).allowed {
@@ -92,6 +93,6 @@ func (d *door) Objection(person *enroll.Entry) api.Reason {
 
 // StandsUnlocked is false during a pulse, which ends too soon to let the next person go unjudged.
 func (d *door) StandsUnlocked() (unlocked bool) {
-	d.doors.panel().at(d.Name, func(m *machine) { unlocked = m.standsUnlocked() })
+	d.doors.controller().at(d.Name, func(m *machine) { unlocked = m.standsUnlocked() })
 	return unlocked
 }

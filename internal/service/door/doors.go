@@ -1,5 +1,5 @@
 // Package door watches the doors of the config, checks their rules, obeys commands and
-// inputs, and tells their outputs: a relay, a webhook and MQTT.
+// inputs, and tells their outputs: a relay or an access panel, a webhook and MQTT.
 package door
 
 import (
@@ -12,6 +12,7 @@ import (
 	"mien/api"
 	"mien/capture"
 	"mien/config"
+	"mien/enroll"
 	"mien/internal/service/daemon"
 	"mien/internal/service/doorstep"
 	"mien/internal/service/events"
@@ -25,27 +26,32 @@ type Doors struct {
 	Cameras    daemon.Cameras
 	Verifier   doorstep.Verifier
 	Recogniser capture.Recogniser
+	// Roster knows whose a badge is, and Vault seals the keys of access panels.
+	Roster func() enroll.Roster
+	Vault  *enroll.Vault
 	// Entered, if set, is told of each person for whom a door has opened.
 	Entered func(person, door string) error
 
 	running sync.Map // of *door, by name
+	panels  sync.Map // of accessPanel, by the door's name
 
-	request   requestLine // nil for the kernel's lines
-	makePanel sync.Once
-	thePanel  *panel
+	request        requestLine // nil for the kernel's lines
+	makeController sync.Once
+	theController  *controller
 }
 
-// panel is made on first use, since a command may come before Run.
-func (ds *Doors) panel() *panel {
-	ds.makePanel.Do(func() { ds.thePanel = newPanel(ds.Settings, ds.Events, ds.request) })
-	return ds.thePanel
+// controller is made on first use, since a command may come before Run.
+func (ds *Doors) controller() *controller {
+	ds.makeController.Do(func() { ds.theController = newController(ds.Settings, ds.Events, ds.request) })
+	return ds.theController
 }
 
 // Run keeps each door of the config at work until the context ends.
 func (ds *Doors) Run(ctx context.Context) {
 	var control sync.WaitGroup
 	defer control.Wait()
-	control.Go(func() { ds.panel().run(ctx) })
+	control.Go(func() { ds.controller().run(ctx) })
+	control.Go(func() { ds.runWiring(ctx) })
 	var started []*door
 	settings.Follow(ctx, ds.Settings, func(c config.Config) config.Config {
 		return config.Config{Doors: c.Doors, Cameras: c.Cameras, MQTT: c.MQTT, StateDir: c.StateDir}

@@ -14,7 +14,7 @@ import (
 var (
 	errLockdown = errors.New("the door is locked down")
 	errGone     = errors.New("the door is no longer in service")
-	errNoRelay  = errors.New("the door has no relay, and a webhook or MQTT carries only single openings")
+	errNoRelay  = errors.New("the door has no relay, and its other outputs carry only single openings")
 )
 
 const byExitButton = "the exit button"
@@ -28,7 +28,7 @@ type order struct {
 
 func (o order) given() bool { return !o.Since.IsZero() }
 
-// A machine is the state of one door's lock. It outlasts reloads, and its panel's lock guards it.
+// A machine is the state of one door's lock. It outlasts reloads, and its controller's lock guards it.
 //
 // Commands, grants and inputs only give or withdraw orders. Then step takes the first mode that has one:
 //
@@ -61,7 +61,7 @@ type machine struct {
 }
 
 // The parts of a door that can have a fault.
-var parts = []string{"relay", "webhook", "mqtt", "exit button", "contact", "camera", "liveness", "passes"}
+var parts = []string{"relay", "osdp", "wiegand", "wiegand reader", "usb reader", "webhook", "mqtt", "exit button", "contact", "camera", "liveness", "passes"}
 
 func newMachine(name string, bus *events.Bus, request requestLine, edge func()) *machine {
 	newPin := func(part string, edge func()) pin {

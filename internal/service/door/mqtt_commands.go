@@ -109,7 +109,7 @@ func (b *broker) isFresh(ctx context.Context, r request) bool {
 
 // endHold is the half of a release that leaves a lockdown alone.
 func (ds *Doors) endHold(by, name string) {
-	p := ds.panel()
+	p := ds.controller()
 	p.change(by, func() {
 		if m := p.machine(name); m != nil {
 			m.publish(api.Event{Kind: api.Commanded, By: by, Text: "lock"})

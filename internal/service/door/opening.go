@@ -28,9 +28,16 @@ type output interface {
 	deliver(ctx context.Context, grant api.Event) error
 }
 
+// A sender is an output's deliver, or that of an access panel, which may answer.
+type sender func(ctx context.Context, grant api.Event) (api.PanelAnswer, error)
+
+func unanswered(o output) sender {
+	return func(ctx context.Context, grant api.Event) (api.PanelAnswer, error) { return "", o.deliver(ctx, grant) }
+}
+
 type namedOutput struct {
 	name string
-	output
+	send sender
 }
 
 var errExpired = errors.New("no answer before the grant expired")
@@ -39,20 +46,14 @@ var errExpired = errors.New("no answer before the grant expired")
 func (d *door) Open(person, by string, done func(api.Event)) {
 	now := time.Now()
 	grant := api.Event{Kind: api.Opened, Time: now, Door: d.Name, Person: person, By: by, ID: rand.Text(), Expires: now.Add(grantLife)}
-	permit := d.doors.panel().permit(d.Name)
+	permit := d.doors.controller().permit(d.Name)
 	if len(d.outputs) == 0 || permit.Err() != nil { // without outputs, it opens by the programs that follow the events
 		d.work.Go(func() { done(d.conclude(permit, grant)) })
 		return
 	}
 	answers := make(chan api.Delivery, len(d.outputs)) // has room for all, and is never closed
 	for _, o := range d.outputs {
-		d.work.Go(func() {
-			answer := api.Delivery{Output: o.name, Delivered: true}
-			if err := d.send(permit, o, grant); err != nil {
-				answer.Delivered, answer.Fault = false, err.Error()
-			}
-			answers <- answer
-		})
+		d.work.Go(func() { answers <- d.send(permit, o, grant) })
 	}
 	d.work.Go(func() {
 		deliveries, late := d.collect(answers)
@@ -67,14 +68,18 @@ func (d *door) Open(person, by string, done func(api.Event)) {
 }
 
 // send derives its context from the permit, so that it has ended by the time a lockdown is in force.
-func (d *door) send(permit context.Context, o output, grant api.Event) error {
+func (d *door) send(permit context.Context, o namedOutput, grant api.Event) api.Delivery {
 	ctx, cancel := context.WithDeadlineCause(permit, grant.Expires, errExpired)
 	defer cancel()
 	defer context.AfterFunc(d.ctx, cancel)()
-	if err := cmp.Or(context.Cause(ctx), d.ctx.Err()); err != nil {
-		return err
+	delivery, err := api.Delivery{Output: o.name}, cmp.Or(context.Cause(ctx), d.ctx.Err())
+	if err == nil {
+		delivery.Answer, err = o.send(ctx, grant)
 	}
-	return o.deliver(ctx, grant)
+	if delivery.Delivered = err == nil; err != nil {
+		delivery.Fault = err.Error()
+	}
+	return delivery
 }
 
 // collect returns a delivery for each output, and how many of them have yet to answer.
@@ -83,12 +88,14 @@ func (d *door) collect(answers <-chan api.Delivery) (deliveries []api.Delivery, 
 		deliveries = append(deliveries, api.Delivery{Output: o.name, Fault: fmt.Sprint("no answer within ", outputPatience)})
 	}
 	patience := time.After(outputPatience)
-	var enough <-chan time.Time // nil until one output has the grant
+	var enough <-chan time.Time // nil until one output has the grant, and any panel has had its say
+	delivered, panelDue := false, d.HasPanel()
 	for late = len(deliveries); late > 0; late-- {
 		select {
 		case answer := <-answers:
 			deliveries[slices.IndexFunc(deliveries, func(at api.Delivery) bool { return at.Output == answer.Output })] = answer
-			if answer.Delivered {
+			delivered, panelDue = delivered || answer.Delivered, panelDue && answer.Output != d.outputs[0].name
+			if delivered && !panelDue {
 				enough = patience
 			}
 		case <-enough:
@@ -100,11 +107,11 @@ func (d *door) collect(answers <-chan api.Delivery) (deliveries []api.Delivery, 
 
 // conclude publishes a grant's event. Programs act on that, so no lockdown may come between the look at the permit and the event.
 func (d *door) conclude(permit context.Context, grant api.Event) (event api.Event) {
-	p := d.doors.panel()
-	p.change("", func() {
+	ctl := d.doors.controller()
+	ctl.change("", func() {
 		event = outcome(grant, context.Cause(permit))
 		d.Publish(event)
-		if m := p.machine(d.Name); m != nil && event.Kind == api.Opened {
+		if m := ctl.machine(d.Name); m != nil && event.Kind == api.Opened {
 			m.lastPerson, m.lastOpening = cmp.Or(event.Person, m.lastPerson), event.Time
 		}
 	})
@@ -114,10 +121,12 @@ func (d *door) conclude(permit context.Context, grant api.Event) (event api.Even
 	return event
 }
 
-// outcome is the grant's event: an opening, or a fault if it was withdrawn before it reached an output, or reached none.
+// outcome is the grant's event: an opening, unless a panel refused it, or it was withdrawn before it reached an output, or reached none.
 func outcome(grant api.Event, withdrawn error) api.Event {
 	delivered := slices.ContainsFunc(grant.Outputs, func(d api.Delivery) bool { return d.Delivered })
-	switch {
+	switch lock := grant.Lock(); {
+	case lock != nil && lock.Answer == api.PanelRefused:
+		grant.Kind, grant.Text, grant.Expires = api.Overruled, "was granted, but the access panel refused the badge", time.Time{}
 	case withdrawn != nil && delivered:
 		grant.Expires = grant.Time // it is only a record now
 	case withdrawn != nil:

@@ -101,12 +101,11 @@ func (d *Doorstep) admit(c *check) {
 	d.Door.Open(c.verdict.Person, c.by, func(opening api.Event) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		if v.opened = api.ShowNotOpened; opening.Kind == api.Opened {
-			v.opened = api.ShowAdmitted
-			d.announce(api.Screen{Message: api.ShowWelcome, Person: opening.Person, Opening: opening.ID})
-		} else {
-			d.announce(api.Screen{Message: api.ShowNotOpened})
+		screen := api.Screen{Message: openingMessage(opening)}
+		if v.opened = screen.Message; screen.Message == api.ShowWelcome {
+			v.opened, screen.Person, screen.Opening = api.ShowAdmitted, opening.Person, opening.ID
 		}
+		d.announce(screen)
 	})
 }
 

@@ -132,3 +132,16 @@ func refusalMessage(reason api.Reason) api.Message {
 		return api.ShowOutOfOrder
 	}
 }
+
+// openingMessage goes by the output that works the lock, if there is one.
+func openingMessage(opening api.Event) api.Message {
+	switch lock := opening.Lock(); {
+	case opening.Kind == api.Overruled:
+		return api.ShowNotAllowed
+	case opening.Kind != api.Opened || lock != nil && !lock.Delivered:
+		return api.ShowNotOpened
+	case lock != nil && lock.Output != api.ToRelay && lock.Answer == "":
+		return api.ShowPassedOn
+	}
+	return api.ShowWelcome
+}

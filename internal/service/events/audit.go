@@ -12,7 +12,7 @@ func Outputs(deliveries ...api.Delivery) string {
 	var parts []string
 	for _, d := range deliveries {
 		if d.Delivered {
-			parts = append(parts, d.Output+" delivered")
+			parts = append(parts, strings.TrimSuffix(d.Output+" delivered, "+string(d.Answer), ", "))
 		} else {
 			parts = append(parts, d.Output+" failed: "+d.Fault)
 		}

@@ -30,6 +30,11 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 	for _, note := range idleRules(c.Doors, m.Daemon.Gallery.Roster()) {
 		report.Note("rules", note, "Compare its spelling with mien list")
 	}
+	for _, door := range c.Doors {
+		if note := unfitBadges(door, m.Daemon.Gallery.Roster()); note != "" {
+			report.Note("badges", note, "Give each the number that the panel knows: mien set NAME --badge FACILITY:CARD")
+		}
+	}
 	report.Sandbox(c)
 	for _, fault := range m.Events.Faults() {
 		report.DaemonFault("daemon", fault)

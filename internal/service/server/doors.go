@@ -21,6 +21,14 @@ func (x *exchange) commandDoor() (any, error) {
 	return states, err
 }
 
+func (x *exchange) pairDoor() (any, error) {
+	var request api.Pairing
+	if err := x.read(&request); err != nil {
+		return nil, err
+	}
+	return struct{}{}, x.Doors.Pair(x.caller.String(), request.Door)
+}
+
 func (x *exchange) checkDoor() (any, error) {
 	var question api.DoorQuestion
 	if err := x.readNamed(&question, &question.Person); err != nil {

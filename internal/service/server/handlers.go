@@ -32,23 +32,18 @@ func (x *exchange) verify() (any, error) {
 	return verdict, err
 }
 
-// resolveBadge names a badge's holder. A badge that nobody has gets a name that nobody is meant to have, and so a refusal like any other.
-func (x *exchange) resolveBadge(request *api.AttemptRequest) error {
+// resolveBadge names a badge's holder.
+func (x *exchange) resolveBadge(request *api.AttemptRequest) (err error) {
 	roster := x.Daemon.Gallery.Roster()
 	switch {
 	case request.Badge != "" && (request.Name != "" || request.Door == ""):
 		return api.Invalid(errors.New("a badge takes the place of the name, at a door"))
 	case request.Badge != "":
-		request.Name = "(unknown badge)"
-		if holder := roster.WithBadge(request.Badge); holder != nil {
-			request.Name = holder.Name
-		} else if roster.Find(request.Name) != nil {
-			return api.Invalid(errors.New("nobody has that badge"))
-		}
+		request.Name, err = x.Doors.ClaimOf(roster.WithBadge(request.Badge))
 	case request.Door != "" && roster.Find(request.Name) == nil && roster.WithBadge(request.Name) != nil:
 		request.Name = roster.WithBadge(request.Name).Name
 	}
-	return nil
+	return err
 }
 
 // mayVerify is the ownAccount access.

@@ -68,6 +68,7 @@ var routes = []struct {
 	{"GET /v1/log", admins, (*exchange).log},
 	{"GET /v1/doors/states", admins, (*exchange).doorStates},
 	{"POST /v1/doors/command", admins, (*exchange).commandDoor},
+	{"POST /v1/doors/pair", admins, (*exchange).pairDoor},
 	{"POST /v1/doors/check", admins, (*exchange).checkDoor},
 	{"GET /v1/doors", kiosks, (*exchange).doors},
 	{"GET /v1/doors/events", kiosks, (*exchange).doorEvents},

@@ -17,6 +17,7 @@ const tunes = {
   look_down: { notes: [12, 0] },
   more_light: advice, come_closer: advice, move_to_middle: advice, uncover: advice,
   welcome: { notes: [12, 16, 19, 24] },
+  passed_on: { notes: [12, 19] },
   try_again: { notes: [4, 0, 4] },
   not_opened: { notes: [6, 0, 6, 0] },
   not_recognised: refusal, not_confirmed: refusal, not_allowed: refusal, expired: refusal, locked_out: refusal,
