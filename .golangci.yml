@@ -54,7 +54,7 @@ linters:
           files: ["**/cmd/mien/**", "!$test"]
           list-mode: lax
           deny: &mien [{pkg: mien/, desc: imports point down the layers}]
-          allow: [mien/api, mien/capture/bundle, mien/internal/members, mien/internal/support, mien/internal/service/doctor]
+          allow: [mien/api, mien/capture/bundle, mien/internal/members, mien/internal/support, mien/internal/service/doctor, mien/internal/service/pam]
         daemon-program:
           files: ["**/cmd/miend/**", "**/internal/service/**", "!$test"]
           deny:
@@ -70,7 +70,7 @@ linters:
           allow:
             [mien/internal/service/daemon, mien/internal/service/cameras, mien/internal/service/doctor, mien/internal/service/doorstep,
              mien/internal/service/events, mien/internal/service/keyboard, mien/internal/service/login, mien/internal/service/osdp,
-             mien/internal/service/settings, mien/internal/service/wiegand]
+             mien/internal/service/pam, mien/internal/service/settings, mien/internal/service/wiegand]
         doorstep:
           files: ["**/internal/service/doorstep/**", "!$test"]
           list-mode: lax
@@ -82,7 +82,7 @@ linters:
           deny: *services
           allow: [mien/internal/service/cameras, mien/internal/service/events, mien/internal/service/settings]
         service-parts:
-          files: ["**/internal/service/{caller,cameras,doctor,events,keyboard,login,osdp,settings,wiegand}/**", "!$test"]
+          files: ["**/internal/service/{caller,cameras,doctor,events,keyboard,login,osdp,pam,settings,wiegand}/**", "!$test"]
           list-mode: lax
           deny: *services
           allow: [mien/internal/service/events]

@@ -1,6 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 NATS := build/nats/usr/sbin/nats-server
 TEST_PEERS := build/test-peers/installed
+DESKTOP := build/desktop/usr/bin/i3lock
 SCRIPTS := internal/dev/scripts
 LDFLAGS := -X mien/api.Version=$(VERSION)
 
@@ -55,8 +56,10 @@ demo: setup all samples
 kiosk: setup all samples
 	@$(SCRIPTS)/kiosk.sh build
 
-test-tools: setup samples $(NATS) $(TEST_PEERS)
-	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium
+test-tools: setup samples $(NATS) $(TEST_PEERS) $(DESKTOP)
+	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium \
+		xvfb xdotool sway wtype libev4 libxcb-xrm0 libxcb-xinerama0 libxcb-image0 libxcb-randr0 libxcb-util1 libxkbcommon-x11-0 libxft2 libxt6 libxxf86vm1 \
+		dbus-daemon liblightdm-gobject-1-0 libayatana-indicator3-7
 
 # Many tests wait for a camera or a server, so more of them run at once than there are cores.
 GO_TEST := go test -count=1 -timeout 20m -parallel 4
@@ -72,7 +75,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|DoorsObey|OverMQTT|FrozenDaemon
-NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|OverOSDP|LooksAfterPeople|HealthShows|SharesItsLog
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|OverOSDP|LockersThat|XScreenSaver|LightDM|LooksAfterPeople|HealthShows|SharesItsLog
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools
@@ -88,6 +91,10 @@ soak: setup all samples
 # Installed, it would listen on the network.
 $(NATS):
 	@$(SCRIPTS)/unpack.sh build/nats nats-server
+
+# Installed, these would change the machine's PAM stack and services.
+$(DESKTOP):
+	@$(SCRIPTS)/unpack.sh build/desktop i3lock swaylock xscreensaver lightdm lightdm-gtk-greeter sudo
 
 $(TEST_PEERS): internal/dev/peers/requirements.txt
 	python3.15 -m venv --clear $(@D)

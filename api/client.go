@@ -129,6 +129,16 @@ func (c *Client) PairDoor(ctx context.Context, door string) error {
 	return err
 }
 
+// Picture returns the next frame of a camera that is in use, as a JPEG.
+func (c *Client) Picture(ctx context.Context, camera string) ([]byte, error) {
+	response, err := c.send(ctx, http.MethodGet, "picture?"+url.Values{"camera": {camera}}.Encode(), body{})
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}
+
 // Status describes the daemon.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "status", body{})
@@ -183,17 +193,33 @@ func call[Reply any](ctx context.Context, c *Client, method, path string, conten
 	return reply, err
 }
 
-// exchange passes on each line of the answer that is neither a prompt nor an error.
-func (c *Client) exchange(ctx context.Context, method, path string, content body, handle func(line []byte) (last bool, err error)) error {
+// send returns the answer, whose body the caller closes. Its status is an *Error, unless it is OK.
+func (c *Client) send(ctx context.Context, method, path string, content body) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "http://mien/v1/"+path, content.Reader)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Header.Set("Accept", Stream)
 	request.Header.Set("Content-Type", content.contentType)
 	response, err := c.http.Do(request)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrNoDaemon, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w: %w", ErrNoDaemon, errors.Unwrap(err))
+	} else if response.StatusCode == http.StatusOK {
+		return response, nil
+	}
+	defer response.Body.Close()
+	failure := new(Error)
+	if err := json.NewDecoder(response.Body).Decode(failure); err != nil {
+		return nil, fmt.Errorf("%w: %s", ErrNoDaemon, response.Status)
+	}
+	return nil, failure
+}
+
+// exchange passes on each line of the answer that is neither a prompt nor an error.
+func (c *Client) exchange(ctx context.Context, method, path string, content body, handle func(line []byte) (last bool, err error)) error {
+	response, err := c.send(ctx, method, path, content)
+	if err != nil {
+		return err
 	}
 	defer response.Body.Close()
 	for lines := json.NewDecoder(response.Body); ; {

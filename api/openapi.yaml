@@ -271,12 +271,13 @@ paths:
       parameters: &login
         - {name: account, in: query, required: true, schema: {type: string}}
         - {name: service, in: query, description: The PAM service., schema: {type: string}}
-        - {name: liveness, in: query, schema: {$ref: "#/components/schemas/Liveness"}}
+        - {name: liveness, in: query, description: "Without it, the service and the account's choice decide.", schema: {type: string, enum: ["", challenge, passive]}}
+        - {name: messages, in: query, description: How the program shows them. Without it the service decides., schema: {type: string, enum: ["", slow, none]}}
       responses: &loginLines
         "200":
           description: |
             Lines. `tell TEXT` is advice, `ask TEXT` a step of the challenge, and an empty line a heartbeat.
-            The last is `ready`, `granted ACCOUNT`, `denied`, `locked` or `unavailable`.
+            The last is `ready PROMPT`, `once PROMPT` for a program that cannot ask twice, `granted ACCOUNT`, `denied`, `locked` or `unavailable`.
           content:
             text/plain: {}
         default: {$ref: "#/components/responses/Error"}
@@ -286,6 +287,21 @@ paths:
       x-access: own-account
       parameters: *login
       responses: *loginLines
+  /v1/login/lockers:
+    post:
+      operationId: setLockers
+      summary: Let an account's screen lockers take its face with passive liveness, or end that
+      x-access: root
+      requestBody:
+        required: true
+        content: &lockerChoice
+          application/json:
+            schema: {$ref: "#/components/schemas/LockerChoice"}
+      responses:
+        "200":
+          description: The choice holds.
+          content: *lockerChoice
+        default: {$ref: "#/components/responses/Error"}
   /v1/backup:
     get:
       operationId: backup
@@ -900,6 +916,12 @@ components:
         door: {type: string}
         all: {type: boolean, description: "In place of a door, for lockdown and release."}
         for: {type: string, description: "The length of a hold, from 1s to 12h, such as 20m."}
+    LockerChoice:
+      type: object
+      required: [account, passive]
+      properties:
+        account: {type: string}
+        passive: {type: boolean}
     Pairing:
       type: object
       required: [door]

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"text/tabwriter"
 
 	"golang.org/x/term"
@@ -19,24 +20,47 @@ import (
 // A console prints results to standard output, and guidance to standard error.
 type console struct {
 	json     bool
-	terminal bool   // on which each prompt replaces the last
-	shown    string // the last prompt
+	terminal bool // on which each prompt replaces the last
+
+	mu      sync.Mutex
+	shown   api.Prompt // the last
+	picture string     // the lines below it
 }
 
 func newConsole(json bool) *console {
-	return &console{json: json, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	return &console{json: json, terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
-const eraseLine = "\r\x1b[K"
+// attended reports whether somebody sits at a terminal with room for a picture.
+func (c *console) attended() bool {
+	columns, rows, _ := term.GetSize(int(os.Stderr.Fd()))
+	return c.terminal && !c.json && term.IsTerminal(int(os.Stdin.Fd())) && columns > previewColumns && rows > previewRows
+}
 
 func (c *console) prompt(p api.Prompt) {
-	switch {
-	case c.terminal:
-		fmt.Fprint(os.Stderr, eraseLine, bar(p.Progress), p.Text)
-	case p.Text != c.shown:
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	isNew := p.Text != c.shown.Text
+	if c.shown = p; c.terminal {
+		c.redraw()
+	} else if isNew {
 		fmt.Fprintln(os.Stderr, p.Text)
 	}
-	c.shown = p.Text
+}
+
+func (c *console) showPicture(lines string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if lines != c.picture {
+		c.picture = lines
+		c.redraw()
+	}
+}
+
+// redraw leaves the cursor on the prompt's line, and nothing below the picture.
+func (c *console) redraw() {
+	const eraseLine, eraseBelow, up = "\r\x1b[K", "\x1b[J", "\x1b[A"
+	fmt.Fprint(os.Stderr, eraseLine, bar(c.shown.Progress), c.shown.Text, c.picture, eraseBelow, strings.Repeat(up, strings.Count(c.picture, "\n")))
 }
 
 func bar(progress float64) string {
@@ -48,10 +72,13 @@ func bar(progress float64) string {
 	return "[" + strings.Repeat("#", done) + strings.Repeat(".", width-done) + "] "
 }
 
-func (c *console) endPrompts() {
-	if c.terminal && c.shown != "" {
-		fmt.Fprint(os.Stderr, eraseLine)
+// endPrompts returns the last.
+func (c *console) endPrompts() string {
+	last := c.shown.Text
+	if c.terminal && last != "" {
+		c.prompt(api.Prompt{})
 	}
+	return last
 }
 
 // print writes value as JSON, or else lets text write columns that are parted by tabs.

@@ -24,6 +24,7 @@ type commandLine struct {
 	Identify identifyCommand `cmd:"" help:"Say who is in front of the camera, if anyone."`
 	List     listCommand     `cmd:"" help:"List who is enrolled."`
 	Set      setCommand      `cmd:"" help:"Change a person's name, groups, badge or dates, or end their face login."`
+	Lockers  lockersCommand  `cmd:"" help:"Let screen lockers take your face without head turns, or end that."`
 	Remove   removeCommand   `cmd:"" help:"Delete a person and their faces."`
 	Import   importCommand   `cmd:"" help:"Enrol and update people from a list of members."`
 	Export   exportCommand   `cmd:"" help:"Save all that is held on one person, for them to read."`

@@ -54,7 +54,7 @@ func assemble(ctx context.Context, f *flags) (*parts, error) {
 	log := eventlog.New(filepath.Join(state, "log.db"), d.Vault, d.Gallery.Roster, bus)
 	d.Revocations, peers.Log = fleet.Gate{Fleet: peers}, log
 	logins := login.Open(state, d.Gallery)
-	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, Doors: doors, KeyInState: keyFile == "", Fallback: models.Fallback}
+	monitor := &health.Monitor{Settings: live, Events: bus, Daemon: d, Cameras: pool, Fleet: peers.Status, Doors: doors, Logins: logins, KeyInState: keyFile == "", Fallback: models.Fallback}
 	p := &parts{server.Services{
 		Settings: live, Events: bus, Daemon: d, Logins: logins, Cameras: pool, Health: monitor, Fleet: peers,
 		People: &people.Service{

@@ -46,8 +46,8 @@ static const char *send_request(int socket, const char *method, const struct req
   strcpy(address.sun_path, request->socket);
   if (connect(socket, (struct sockaddr *)&address, sizeof address) != 0) return "the daemon is not listening";
   if (!is_the_daemon(socket)) return "the socket belongs to neither root nor mien";
-  int length = snprintf(text, sizeof text, "%s /v1/login?account=%s&service=%s&liveness=%s HTTP/1.0\r\n\r\n", method, account,
-                        service, request->passive ? "passive" : "challenge");
+  int length = snprintf(text, sizeof text, "%s /v1/login?account=%s&service=%s&liveness=%s&messages=%s HTTP/1.0\r\n\r\n", method,
+                        account, service, request->liveness, request->messages);
   return send(socket, text, (size_t)length, MSG_NOSIGNAL) == length ? nullptr : "the daemon hung up";
 }
 

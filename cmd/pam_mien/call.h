@@ -8,7 +8,8 @@
 
 struct request {
   const char *socket, *account, *service;
-  bool passive;
+  // These are the values of options, or empty.
+  const char *liveness, *messages;
 };
 
 struct call {

@@ -6,8 +6,8 @@
 enum { MAX_LINES = 400 };
 
 static const char *const words[] = {
-    [LINE_NONE] = "",       [LINE_TELL] = "tell",     [LINE_ASK] = "ask",       [LINE_READY] = "ready",
-    [LINE_GRANTED] = "granted", [LINE_DENIED] = "denied", [LINE_LOCKED] = "locked",
+    [LINE_NONE] = "",     [LINE_TELL] = "tell",       [LINE_ASK] = "ask",       [LINE_READY] = "ready",
+    [LINE_ONCE] = "once", [LINE_GRANTED] = "granted", [LINE_DENIED] = "denied", [LINE_LOCKED] = "locked",
 };
 
 static enum line body_line(struct reply *reply) {

@@ -9,7 +9,8 @@ enum line {
   LINE_TELL, // advice
   LINE_ASK,  // a step of the challenge
   // Each of the rest ends the reply.
-  LINE_READY,
+  LINE_READY, // with the prompt
+  LINE_ONCE,  // the same, for a program that cannot ask twice
   LINE_GRANTED,
   LINE_DENIED,
   LINE_LOCKED,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"mien/api"
@@ -18,8 +19,10 @@ const (
 	fallbackTurnsAsked = 6
 
 	slowestTurn = 3500 * time.Millisecond
+	// readingTime is added for a prompt that has all turns.
+	readingTime = 2 * time.Second
 	// LongestChallenge bounds a challenge.
-	LongestChallenge = fallbackTurnsAsked * slowestTurn
+	LongestChallenge = fallbackTurnsAsked*slowestTurn + readingTime
 	// identifyEvery spaces the tries at a turned face that does not yet match.
 	identifyEvery = 120 * time.Millisecond
 )
@@ -123,8 +126,26 @@ func (c *challenge) acknowledge(o capture.Observation) Status {
 }
 
 func (c *challenge) ask(now time.Time) Status {
+	if c.asked = now; !c.claim.AtOnce {
+		c.claim.Prompt(c.nextStep())
+	} else if c.done == 0 {
+		c.claim.Prompt(c.allSteps())
+		c.asked = now.Add(readingTime)
+	}
+	return Challenging
+}
+
+func (c *challenge) allSteps() api.Prompt {
+	var ways []string
+	for _, turn := range c.turns {
+		ways = append(ways, turn.way)
+	}
+	return api.Prompt{Action: c.turns[0].Action, Text: "Turn your head " + strings.Join(ways, ", ")}
+}
+
+func (c *challenge) nextStep() api.Prompt {
 	turn := c.turns[c.done]
-	p := api.Prompt{Action: turn.Action, Text: turn.text, Step: c.done + 1, Steps: len(c.turns), Again: turn == c.neck.held}
+	p := api.Prompt{Action: turn.Action, Text: turn.verb + " your head " + turn.way, Step: c.done + 1, Steps: len(c.turns), Again: turn == c.neck.held}
 	if p.Again {
 		p.Text = "come back, and " + p.Text + " again"
 	}
@@ -132,7 +153,5 @@ func (c *challenge) ask(now time.Time) Status {
 		p.Text = "Good. " + p.Text
 	}
 	p.Progress = float64(c.done) / float64(p.Steps)
-	c.claim.Prompt(p)
-	c.asked = now
-	return Challenging
+	return p
 }

@@ -38,6 +38,8 @@ type Claim struct {
 	Matched  []capture.Observation
 	Identify func(*capture.Face) Identity
 	Prompt   func(api.Prompt)
+	// AtOnce has one prompt carry a whole challenge.
+	AtOnce bool
 }
 
 // A Check serves one face, from its match until its track ends.

@@ -12,17 +12,18 @@ import (
 // A Turn is a way to move the head.
 type Turn struct {
 	Action api.Action
-	text   string
+	// The text of a prompt is its verb and its way.
+	verb, way string
 	// towards is its direction in the picture. A person's left is the picture's right.
 	towards complex128
 }
 
 // Turns are all that a challenge asks for. The fallback can measure only the first two.
 var Turns = []Turn{
-	{api.TurnLeft, "turn your head left", 1},
-	{api.TurnRight, "turn your head right", -1},
-	{api.LookUp, "tilt your head up", -1i},
-	{api.LookDown, "tilt your head down", 1i},
+	{api.TurnLeft, "turn", "left", 1},
+	{api.TurnRight, "turn", "right", -1},
+	{api.LookUp, "tilt", "up", -1i},
+	{api.LookDown, "tilt", "down", 1i},
 }
 
 // Angles are in degrees, as the mesh reads them.

@@ -8,7 +8,7 @@
 static void check(struct reply reply, const uint8_t *data, size_t size) {
   for (size_t i = 0; i < size; i++) {
     enum line line = reply_take(&reply, data[i]);
-    if (line == LINE_TELL || line == LINE_ASK || line == LINE_GRANTED)
+    if (line != LINE_NONE && line != LINE_UNAVAILABLE)
       for (const char *c = reply.text; *c; c++) assert((unsigned char)*c >= ' ' && *c != 0x7f);
     if (line == LINE_GRANTED) assert(data[i] == '\n' && memmem(data, i, "granted", strlen("granted")));
     if (line >= LINE_READY) return;

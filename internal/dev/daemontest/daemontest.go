@@ -14,7 +14,7 @@ import (
 )
 
 // Open fills in the setup's settings and events. It runs outside the bubble, which a watcher of files would keep from ever being idle.
-func Open(t *testing.T, setup *daemon.Setup, c config.Config) *daemon.Daemon {
+func Open(t testing.TB, setup *daemon.Setup, c config.Config) *daemon.Daemon {
 	c.StateDir = t.TempDir()
 	setup.Settings, setup.Events = settings.Fixed(c), new(events.Bus)
 	d := fixture.Must(daemon.New(*setup))
@@ -23,7 +23,7 @@ func Open(t *testing.T, setup *daemon.Setup, c config.Config) *daemon.Daemon {
 }
 
 // Enrol takes the face from the call's uploads, or else from the first camera.
-func Enrol(t *testing.T, d *daemon.Daemon, name string, call daemon.Call) {
+func Enrol(t testing.TB, d *daemon.Daemon, name string, call daemon.Call) {
 	collected := fixture.Must(d.Collect(t.Context(), call, ""))
 	fixture.Must(d.Gallery.Enroll(enroll.Enrolment{Name: name, Samples: collected.Samples}, d.Background().Model))
 	d.Enrolled(collected, d.Gallery.Roster().Find(name))

@@ -22,7 +22,7 @@ func cases(t *testing.T, pattern string) []string {
 }
 
 // otherDay returns the arguments that name a person's first clip of a role in other-day.tsv.
-func otherDay(t *testing.T, role, person string) (args []string) {
+func otherDay(t testing.TB, role, person string) (args []string) {
 	var clip string
 	for line := range strings.Lines(string(fixture.Read(fixture.Data(t, "other-day.tsv")))) {
 		if row := strings.Fields(line); row[0] == role && row[1] == person && (clip == "" || clip == row[2]) {

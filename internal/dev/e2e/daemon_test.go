@@ -42,7 +42,7 @@ type daemon struct {
 }
 
 // startDaemon starts miend with a config file of the given text.
-func startDaemon(t *testing.T, config string, flags ...string) *daemon {
+func startDaemon(t testing.TB, config string, flags ...string) *daemon {
 	t.Helper()
 	// Unlike t.TempDir, this is short enough for a socket, and other accounts can reach it.
 	d := &daemon{process: &process{t: t}, dir: fixture.Must(os.MkdirTemp("", "mien")), flags: flags, program: program("miend")}
@@ -54,15 +54,11 @@ func startDaemon(t *testing.T, config string, flags ...string) *daemon {
 	return d
 }
 
-func (d *daemon) launch(t *testing.T) *process {
+func (d *daemon) launch(t testing.TB) *process {
 	t.Helper()
 	args := slices.Concat(d.under, []string{d.program, "--config", d.configFile(), "--state-dir", d.state(""), "--socket", d.socket()}, d.flags)
 	p := run(t, args[0], args[1:]...)
-	t.Cleanup(func() {
-		if log := p.String(); t.Failed() {
-			t.Logf("the log of %s ends:\n%s", d.dir, log[max(len(log)-1500, 0):])
-		}
-	})
+	t.Cleanup(p.logIfFailed)
 	return p
 }
 
@@ -87,7 +83,7 @@ func (d *daemon) configure(text string) {
 	fixture.Write(d.configFile(), text)
 }
 
-var asksForPassive = regexp.MustCompile(`liveness\W+passive`)
+var asksForPassive = regexp.MustCompile(`liveness\W+passive|lockers on`)
 
 // leaveOutIfPassive ends a test on the fallback at the first config or command that needs what it refuses.
 func (d *daemon) leaveOutIfPassive(words ...string) {

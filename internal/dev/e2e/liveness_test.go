@@ -9,7 +9,7 @@ import (
 )
 
 // photoOf films a photo of the face in a file.
-func photoOf(t *testing.T, file string) string {
+func photoOf(t testing.TB, file string) string {
 	t.Helper()
 	video := filepath.Join(t.TempDir(), "photo.y4m")
 	run(t, program("mien-lab"), "attack", file, "--kind", "waved", "--out", video).exits(0)

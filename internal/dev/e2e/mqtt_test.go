@@ -91,13 +91,6 @@ func (b *broker) subscribe() *process {
 	return subscriber
 }
 
-func (p *process) count(phrase string) int { return strings.Count(p.String(), phrase) }
-
-func (p *process) awaitsTimes(phrase string, times int) {
-	p.t.Helper()
-	fixture.Eventually(p.t, fmt.Sprint(phrase, " is said ", times, " times"), func() bool { return p.count(phrase) >= times })
-}
-
 const grantedEvent = `"event_type":"granted"`
 
 func TestNoGrantIsReplayedOrQueuedForTheBroker(t *testing.T) {

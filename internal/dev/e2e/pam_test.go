@@ -195,7 +195,7 @@ func impersonate(t *testing.T, socket, answer string) io.Closer {
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			if request, err := http.ReadRequest(bufio.NewReader(conn)); err == nil && request.Method == http.MethodGet {
-				_, _ = io.WriteString(conn, "HTTP/1.0 200 OK\r\n\r\nready\n")
+				_, _ = io.WriteString(conn, "HTTP/1.0 200 OK\r\n\r\nready "+facePrompt+"\n")
 			} else if _, _ = io.WriteString(conn, answer); answer == "" {
 				<-t.Context().Done()
 			}

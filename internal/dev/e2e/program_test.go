@@ -3,12 +3,14 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"mien/internal/dev/fixture"
 )
@@ -35,16 +37,17 @@ func (o *output) String() string {
 
 // A process is a program that ends with its test at the latest.
 type process struct {
-	t              *testing.T
+	t              testing.TB
 	command        *exec.Cmd
 	stdout, stderr output
 	ended          chan struct{}
 }
 
-func start(t *testing.T, command *exec.Cmd) *process {
+func start(t testing.TB, command *exec.Cmd) *process {
 	t.Helper()
 	p := &process{t: t, command: command, ended: make(chan struct{})}
 	command.Stdout, command.Stderr = &p.stdout, &p.stderr
+	command.WaitDelay = time.Second // a child may outlive it, and keep its output open
 	if err := command.Start(); err != nil {
 		t.Fatalf("%v; make test builds and installs what these tests run", err)
 	}
@@ -56,7 +59,7 @@ func start(t *testing.T, command *exec.Cmd) *process {
 	return p
 }
 
-func run(t *testing.T, name string, args ...string) *process {
+func run(t testing.TB, name string, args ...string) *process {
 	t.Helper()
 	return start(t, exec.Command(name, args...))
 }
@@ -85,6 +88,13 @@ func (p *process) awaitsEnd() *process {
 	return p
 }
 
+// logIfFailed is for a program whose output no check has shown.
+func (p *process) logIfFailed() {
+	if said := p.String(); p.t.Failed() {
+		p.t.Logf("%s has said last:\n%s", p.command, said[max(len(said)-1500, 0):])
+	}
+}
+
 // exits waits for the end, and checks the exit status and what was said.
 func (p *process) exits(status int, phrases ...string) *process {
 	p.t.Helper()
@@ -111,6 +121,13 @@ func (p *process) awaits(phrase string) {
 	fixture.Says(p.t, p, phrase)
 }
 
+func (p *process) count(phrase string) int { return strings.Count(p.String(), phrase) }
+
+func (p *process) awaitsTimes(phrase string, times int) {
+	p.t.Helper()
+	fixture.Eventually(p.t, fmt.Sprint(phrase, " is said ", times, " times"), func() bool { return p.count(phrase) >= times })
+}
+
 // decoded returns the standard output, which must be one JSON value.
 func decoded[T any](p *process) (value T) {
 	p.t.Helper()
@@ -121,7 +138,7 @@ func decoded[T any](p *process) (value T) {
 }
 
 // ffmpeg makes a file of the given name.
-func ffmpeg(t *testing.T, name string, args ...string) string {
+func ffmpeg(t testing.TB, name string, args ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	run(t, "ffmpeg", append(args, "-v", "error", path)...).exits(0)

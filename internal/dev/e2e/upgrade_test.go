@@ -15,7 +15,7 @@ import (
 
 var releasedPeople = []string{"s01", "s04", "s06", "s08", "s09", "s10", "s11", "s12", "s13", "s14"}
 
-func released(t *testing.T, name string) string { return fixture.Data(t, "../released/e8efaf9/"+name) }
+func released(t testing.TB, name string) string { return fixture.Data(t, "../released/e8efaf9/"+name) }
 
 func openRecord(key, name, path string) *enroll.Record {
 	return fixture.Must(fixture.Must(enroll.NewVault(fixture.Read(key))).OpenRecord(name, fixture.Read(path)))

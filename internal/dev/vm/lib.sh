@@ -58,7 +58,7 @@ mend() {
   local command
   command=$(mien doctor | sed -n "s/.*Run: \(.*$1.*\)/\1/p" || true)
   [[ $command ]] || fail "the doctor does not name $1"
-  bash -c "${command//sudo /}"
+  bash -c "${command//sudo /}" || fail "the service does not start with $1"
 }
 
 # owner_picture   Makes /tmp/owner.png. Enrolling from a whole clip would take minutes.

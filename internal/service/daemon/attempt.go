@@ -112,6 +112,7 @@ func (v *Verification) check(level api.Liveness, person *enroll.Profile, claim l
 	if person.Passive && v.footage.Door != "" && d.Offers(api.Passive) == nil {
 		level = api.Passive
 	}
+	claim.AtOnce = v.footage.AtOnce
 	return d.setup.Liveness.New(level, claim, d.textures.usual(v.footage.camera))
 }
 

@@ -74,11 +74,13 @@ func TestRealTurnsPassTheChallengeAndAWrongOneFails(t *testing.T) {
 	opposite := map[api.Action]api.Action{api.TurnLeft: api.TurnRight, api.TurnRight: api.TurnLeft, api.LookUp: api.LookDown, api.LookDown: api.LookUp}
 	verdicts := slices.Concat(parallel.Map(slices.Sorted(maps.Keys(fixture.HeadClips)), func(first int, path string) (verdicts []api.Verdict) {
 		s := newStage(t, models, path)
-		all := s.checker.Challenges()
+		all := slices.DeleteFunc(s.checker.Challenges(), func(turns []liveness.Turn) bool {
+			return slices.ContainsFunc(turns, func(turn liveness.Turn) bool { _, shown := fixture.HeadClips[path].Cut(turn.Action); return !shown })
+		})
 		synctest.Test(t, func(t *testing.T) {
-			wrongly := s.answer(t, all[first], func(asked api.Action) api.Action { return opposite[asked] })
+			wrongly := s.answer(t, all[first%len(all)], func(asked api.Action) api.Action { return opposite[asked] })
 			fixture.Equal(t, path+", the wrong way", wrongly.Reason, api.NotLive)
-			for i := 5 * first % stride; i < len(all); i += stride {
+			for i := 5 * first % min(stride, len(all)); i < len(all); i += stride {
 				verdict := s.answer(t, all[i], func(asked api.Action) api.Action { return asked })
 				if verdicts = append(verdicts, verdict); verdict.Reason != api.Match {
 					t.Log(path, all[i], verdict.Reason)
@@ -92,6 +94,25 @@ func TestRealTurnsPassTheChallengeAndAWrongOneFails(t *testing.T) {
 	if t.Log(summary(verdicts)); 100*len(granted(verdicts)) < leastPercent*len(verdicts) {
 		t.Fail()
 	}
+}
+
+func TestTurnsThatAreAskedAtOnceCanBeMadeAtOnesOwnPace(t *testing.T) {
+	const clip, reading, eachTurn = "liveness/turns/live-1.mp4", 2 * time.Second, 1700 * time.Millisecond
+	fixture.Data(t, clip)
+	s := newStage(t, fixture.Must(face.Load(fixture.Models(), nil)), clip)
+	synctest.Test(t, func(t *testing.T) {
+		defer time.Sleep(time.Minute) // for the camera to close
+		s.actor, s.checker.turns = s.cast(), []liveness.Turn{liveness.Turns[0], liveness.Turns[1], liveness.Turns[0], liveness.Turns[1]}
+		var said []string
+		call := daemon.Call{AtOnce: true, Prompt: func(p api.Prompt) {
+			said = append(said, p.Text)
+			for i, turn := range s.checker.turns {
+				time.AfterFunc(reading+time.Duration(i)*eachTurn, func() { s.actor.Perform(turn.Action) })
+			}
+		}}
+		fixture.Equal(t, "verdict", fixture.Must(s.Attempt(t.Context(), call, api.AttemptRequest{Name: "owner"})).Reason, api.Match)
+		fixture.Equal(t, "prompts", said, []string{"Turn your head left, right, left, right"})
+	})
 }
 
 // granted returns the footage that each grant took, in ascending order.

@@ -20,6 +20,8 @@ type Call struct {
 	Service, Door string
 	// Unasked marks an attempt that a face has started by turning up.
 	Unasked bool
+	// AtOnce has one prompt carry a whole challenge, for a caller that is slow to show them.
+	AtOnce bool
 	// Objection, if set, has the last word on somebody who has matched and is alive. It returns "" if there is none.
 	// For nil it returns what holds against everybody.
 	Objection func(*enroll.Entry) api.Reason

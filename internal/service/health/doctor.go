@@ -3,6 +3,7 @@ package health
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"mien/api"
 	"mien/capture"
@@ -27,6 +28,7 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 		report.Key(c.StateDir)
 	}
 	m.examinePeople(&report)
+	m.examineLogin(&report, os.DirFS("/"))
 	for _, note := range idleRules(c.Doors, m.Daemon.Gallery.Roster()) {
 		report.Note("rules", note, "Compare its spelling with mien list")
 	}

@@ -19,8 +19,9 @@ type Monitor struct {
 	Daemon   *daemon.Daemon
 	Cameras  *cameras.Pool
 	// Fleet returns nil if there is none.
-	Fleet func() *api.FleetStatus
-	Doors Doors
+	Fleet  func() *api.FleetStatus
+	Doors  Doors
+	Logins Logins
 	// KeyInState is false where the key comes from a credential.
 	KeyInState bool
 	// Fallback is true on the fallback models.

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"mien/api"
 	"mien/enroll"
 	"mien/internal/support/files"
 )
@@ -44,6 +45,8 @@ type right struct {
 	UID     string `json:"uid"`
 	// Local is true once the account has been seen in the machine's own file.
 	Local bool `json:"local,omitempty"`
+	// Lockers is true if screen lockers may do with passive liveness.
+	Lockers bool `json:"lockers,omitempty"`
 	// Samples are the faces that root has enrolled for login.
 	Samples []enroll.Digest `json:"samples,omitempty"`
 	// Format1 stands in for them until the right has been migrated.
@@ -103,10 +106,30 @@ func (r *Rights) Grant(person *enroll.Entry, samples []enroll.Sample) error {
 	local, _ := r.accounts.local()
 	return r.change(func(rights map[string]right) {
 		granted := right{Machine: r.machine, UID: uid, Local: local[person.Name], Samples: r.Faces(person.Name)}
+		granted.Lockers = granted.Samples != nil && rights[person.Name].Lockers
 		for _, sample := range samples {
 			granted.Samples = append(granted.Samples, sample.Digest(person.ID))
 		}
 		rights[person.Name] = granted
+	})
+}
+
+// Lockers reports whether a person has chosen passive liveness for screen lockers.
+func (r *Rights) Lockers(name string) bool {
+	rights, _ := r.load()
+	return rights[name].Lockers
+}
+
+// SetLockers makes that choice, which ends with the right.
+func (r *Rights) SetLockers(name string, passive bool) error {
+	if r.Faces(name) == nil {
+		return api.Invalid(fmt.Errorf("%s has no face login: first run sudo mien enroll", name))
+	}
+	return r.change(func(rights map[string]right) {
+		if held, known := rights[name]; known {
+			held.Lockers = passive
+			rights[name] = held
+		}
 	})
 }
 

@@ -11,52 +11,60 @@ import (
 
 	"mien/api"
 	"mien/enroll"
+	"mien/internal/service/pam"
 )
 
 // heartbeat lets the PAM module tell a long attempt from a hung daemon.
 const heartbeat = 500 * time.Millisecond
-
-// elevating are the PAM services that a script may start while the owner sits there.
-var elevating = []string{"sudo", "sudo-i", "su", "su-l", "polkit-1", "doas", "runuser", "runuser-l", "systemd-run0"}
 
 // login answers the PAM module, in lines that C reads without a parser. GET
 // says whether the camera is worth offering, and POST opens it.
 func (x *exchange) login() (any, error) {
 	query := x.r.URL.Query()
 	account, service := query.Get("account"), query.Get("service")
-	elevates := slices.Contains(elevating, service)
+	client := pam.ClientOf(service, pam.Messages(query.Get("messages")))
 	if !x.caller.Admin && account != x.caller.Account {
 		return nil, errOwnAccountOnly
 	}
 	x.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	level := client.Liveness(api.Liveness(query.Get("liveness")), x.Logins.Lockers(account), x.Daemon.Offers(api.Passive) == nil)
 	obstacle := x.Daemon.Obstacle(x.call(), account)
-	if x.Logins.Faces(account) == nil || obstacle != "" && obstacle != api.LockedOut {
+	if level == "" || x.Logins.Faces(account) == nil || obstacle != "" && obstacle != api.LockedOut {
 		return nil, x.say("unavailable")
 	}
-	if err := x.local(func(ctx context.Context) error { return x.caller.LocalLogin(ctx, account, elevates) }); err != nil {
+	if err := x.local(func(ctx context.Context) error { return x.caller.LocalLogin(ctx, account, client.Elevates) }); err != nil {
 		return nil, err
 	}
-	if x.r.Method != http.MethodPost {
-		return nil, x.say(cmp.Or(lastWords[obstacle], "ready"))
+	switch {
+	case x.r.Method == http.MethodPost:
+		return nil, x.say(x.attemptLogin(account, service, client, level))
+	case client.OneAnswer: // also during a lock, or the Enter that was meant for the face would count as a wrong password
+		return nil, x.say("once " + client.Prompt())
+	case obstacle != "":
+		return nil, x.say(lastWord(client, obstacle))
 	}
-	liveness := api.Challenge
-	if api.Liveness(query.Get("liveness")) == api.Passive && !elevates && x.Daemon.Offers(api.Passive) == nil {
-		liveness = api.Passive
-	}
-	return nil, x.say(x.attemptLogin(account, service, liveness))
+	return nil, x.say("ready " + client.Prompt())
 }
 
-var lastWords = map[api.Reason]string{
-	api.NoFace:    "tell No face was seen\ndenied",
-	api.NotLive:   "tell Face not accepted\ndenied",
-	api.NoMatch:   "tell Face not accepted\ndenied",
-	api.LockedOut: "tell Face login is locked for a while\nlocked",
-	api.TooDark:   "tell It is too dark, or the camera is covered\nunavailable",
-	api.NoCamera:  "tell The camera is not available\nunavailable",
-	api.Busy:      "tell The camera is busy\nunavailable",
+var endings = map[api.Reason]struct{ text, word string }{
+	api.NoFace:    {"No face was seen", "denied"},
+	api.NotLive:   {"Face not accepted", "denied"},
+	api.NoMatch:   {"Face not accepted", "denied"},
+	api.LockedOut: {"Face login is locked for a while", "locked"},
+	api.TooDark:   {"It is too dark, or the camera is covered", "unavailable"},
+	api.NoCamera:  {"The camera is not available", "unavailable"},
+	api.Busy:      {"The camera is busy", "unavailable"},
 }
 
-func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) (lastWord string) {
+func lastWord(client pam.Client, reason api.Reason) string {
+	ending, known := endings[reason]
+	if !known || client.Messages == pam.Unseen {
+		return cmp.Or(ending.word, "unavailable")
+	}
+	return "tell " + ending.text + "\n" + ending.word
+}
+
+func (x *exchange) attemptLogin(account, service string, client pam.Client, level api.Liveness) (lastLines string) {
 	var saying sync.Mutex
 	say := func(line string) {
 		saying.Lock()
@@ -72,17 +80,17 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 		}
 		return ""
 	}
-	call.Service, call.Prompt = service, func(p api.Prompt) {
-		if p.Action != "" && liveness == api.Challenge {
+	call.Service, call.AtOnce, call.Prompt = service, client.Messages == pam.Queued, func(p api.Prompt) {
+		if p.Action != "" && level == api.Challenge {
 			say("ask " + p.Text)
-		} else {
+		} else if client.Messages == pam.Shown { // in a queue, advice would hold the challenge up
 			say("tell " + p.Text)
 		}
 	}
-	say("tell Look at the camera")
+	call.Prompt(api.Prompt{Text: "Look at the camera"})
 	decided := make(chan api.Verdict)
 	go func() {
-		verdict, _ := x.Daemon.Attempt(x.r.Context(), call, api.AttemptRequest{Name: account, Liveness: liveness}) // after an error it has no reason
+		verdict, _ := x.Daemon.Attempt(x.r.Context(), call, api.AttemptRequest{Name: account, Liveness: level}) // after an error it has no reason
 		decided <- verdict
 	}()
 	for beats := time.Tick(heartbeat); ; {
@@ -93,9 +101,24 @@ func (x *exchange) attemptLogin(account, service string, liveness api.Liveness) 
 			if verdict.Reason == api.Match {
 				return "granted " + verdict.Person
 			}
-			return cmp.Or(lastWords[verdict.Reason], "unavailable")
+			return lastWord(client, verdict.Reason)
 		}
 	}
+}
+
+func (x *exchange) setLockers() (any, error) {
+	var choice api.LockerChoice
+	if err := x.readNamed(&choice, &choice.Account); err != nil {
+		return nil, err
+	}
+	if err := x.Daemon.Offers(api.Passive); choice.Passive && err != nil {
+		return nil, api.Invalid(err)
+	}
+	if err := x.Logins.SetLockers(choice.Account, choice.Passive); err != nil {
+		return nil, err
+	}
+	x.Events.Publish(api.Event{Kind: api.Amended, By: x.caller.String(), Person: choice.Account, Text: fmt.Sprint("passive at screen lockers: ", choice.Passive)})
+	return choice, nil
 }
 
 func (x *exchange) say(lines string) error {

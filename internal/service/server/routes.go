@@ -57,6 +57,7 @@ var routes = []struct {
 	{"POST /v1/people/{name}", admins, (*exchange).update},
 	{"GET /v1/login", ownAccount, (*exchange).login},
 	{"POST /v1/login", ownAccount, (*exchange).login},
+	{"POST /v1/login/lockers", rootOnly, (*exchange).setLockers},
 	{"GET /v1/backup", rootOnly, (*exchange).backup},
 	{"POST /v1/restore", rootOnly, (*exchange).restore},
 	{"POST /v1/fleet/leave", rootOnly, (*exchange).leaveFleet},
@@ -83,7 +84,7 @@ var routes = []struct {
 // parameters lists what a path takes in its query.
 var parameters = map[string][]string{
 	"/v1/log":     {"since", "until", "door", "person", "result", "before", "limit"},
-	"/v1/login":   {"account", "service", "liveness"},
+	"/v1/login":   {"account", "service", "liveness", "messages"},
 	"/v1/picture": {"camera"},
 	"/v1/restore": {"removed"},
 

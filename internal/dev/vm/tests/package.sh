@@ -45,7 +45,11 @@ says 'Enrolled.*for login' journalctl MIEN_PERSON=alice MIEN_BY=root
 says 'People: 2' property StatusText
 
 step "Logging in"
-pam-auth-update --enable mien
+printf 'Name: Finger\nDefault: no\nPriority: 260\nAuth-Type: Primary\nAuth:\n\t[success=end default=ignore] pam_deny.so finger\n' >/usr/share/pam-configs/finger
+pam-auth-update --enable mien finger
+says 'finger.*pam_mien.*pam_unix' grep ^auth /etc/pam.d/common-auth # at fprintd's priority
+pam-auth-update --package --remove finger
+rm /usr/share/pam-configs/finger
 says 'Enter for face.*success' types secret locker alice
 says '1 of 4.*Password: .*success' types $'\nsecret' locker alice
 sed -i 's/pam_mien.so/& liveness=passive/' /etc/pam.d/common-auth
