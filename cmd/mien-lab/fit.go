@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mien/capture/bundle"
 	"mien/capture/face"
@@ -18,6 +19,7 @@ type fitCommand struct {
 	Data []string `arg:"" name:"protocol-or-studio" help:"Protocols with many people, which are never used for evaluation, and folders of people who were recorded in one room each. The first protocol enrols several pictures of each person."`
 
 	Liveness bool     `group:"Liveness" help:"Fit the table of liveness instead. The arguments are then folders as mien-lab liveness takes them."`
+	LeaveOut bool     `group:"Liveness" help:"Print no table, but how the arguments' clips fare with each camera and each person left out of the fit in turn."`
 	Live     []string `group:"Liveness" sep:"none" type:"existingdir" placeholder:"DIR" help:"A further camera, all of whose clips are live."`
 	Photos   []string `group:"Liveness" sep:"none" placeholder:"PATH" help:"Pictures of faces, or folders of them, for simulated attacks."`
 	Count    int      `group:"Liveness" default:"640" help:"How many of those."`
@@ -75,7 +77,11 @@ func (c *fitCommand) fitLiveness(line *commandLine) error {
 	if err != nil {
 		return err
 	}
-	table, err := l.FitLiveness(clips, lab.Attacks{Pictures: pictures, Kinds: spoof.AllKinds(), Count: max(c.Count, 1), Seed: 1}, os.Stderr)
+	attacks := lab.Attacks{Pictures: pictures, Kinds: spoof.AllKinds(), Count: max(c.Count, 1), Seed: 1}
+	if c.LeaveOut {
+		return l.LeaveOut(clips, slices.DeleteFunc(slices.Clone(clips), func(clip lab.LabelledClip) bool { return slices.Contains(c.Live, clip.Camera) }), attacks, os.Stdout)
+	}
+	table, err := l.FitLiveness(clips, attacks)
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,11 @@ func (l *Lab) Present(clips []LabelledClip, learnt bool) ([]PresentationReport, 
 	if err := l.Liveness.Offers(api.Passive); err != nil {
 		return nil, err
 	}
+	all, err := l.presentAll(clips, learnt, func(LabelledClip) *liveness.Table { return l.Liveness.Table })
+	return reportPresentations(all), err
+}
+
+func (l *Lab) presentAll(clips []LabelledClip, learnt bool, tableFor func(LabelledClip) *liveness.Table) ([]*presentation, error) {
 	step := l.Progress("Presenting", 2*len(clips))
 	all, err := parallel.Try(clips, func(_ int, clip LabelledClip) (*presentation, error) {
 		defer step()
@@ -64,9 +69,11 @@ func (l *Lab) Present(clips []LabelledClip, learnt bool) ([]PresentationReport, 
 		if learnt {
 			usual = usualWithout(p, all)
 		}
-		return nil, l.present(p, usual)
+		own := *l
+		own.Liveness.Table = tableFor(p.LabelledClip)
+		return nil, own.present(p, usual)
 	})
-	return reportPresentations(all), err
+	return all, err
 }
 
 func (l *Lab) prepare(clip LabelledClip) (*presentation, error) {

@@ -2,12 +2,9 @@ package lab
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 
-	"mien/api"
 	"mien/internal/support/parallel"
 	"mien/realtime/liveness"
 	"mien/solver/boost"
@@ -21,16 +18,17 @@ const (
 
 var textureWeights = []float64{0, 0.1, 0.2, 0.3, 0.5, 0.75}
 
-// FitLiveness fits the table on clips of several cameras and on simulated photos. Its
-// thresholds come from trees that were trained without each camera in turn, and it writes to log how those did.
-func (l *Lab) FitLiveness(clips []LabelledClip, attacks Attacks, log io.Writer) (*liveness.Table, error) {
-	if err := l.Liveness.Offers(api.Passive); err != nil {
-		return nil, err
-	}
+// FitLiveness fits the table on clips of several cameras and on simulated photos.
+func (l *Lab) FitLiveness(clips []LabelledClip, attacks Attacks) (*liveness.Table, error) {
 	takes, folds, err := l.takes(clips, attacks)
 	if err != nil {
 		return nil, err
 	}
+	return fitTable(takes, folds)
+}
+
+// fitTable takes its thresholds from trees that were trained without each fold in turn.
+func fitTable(takes []*take, folds int) (*liveness.Table, error) {
 	table := new(liveness.Table)
 	if err := fitTexture(table, takes); err != nil {
 		return nil, err
@@ -40,13 +38,6 @@ func (l *Lab) FitLiveness(clips []LabelledClip, attacks Attacks, log io.Writer) 
 	table.Movement = models[folds]
 	fitThresholds(table, heldOut)
 	table.Quiet = fitQuiet(table, heldOut)
-	for fold := range folds {
-		live := slices.DeleteFunc(slices.Clone(heldOut), func(j judged) bool { return j.fold != fold || j.Kind != Live || j.degraded || j.frames == nil })
-		if len(live) > 0 {
-			fmt.Fprintf(log, "%s, left out: %d of %d live clips pass by movement, and %d move enough for a clear texture\n",
-				live[0].Camera, passing(table, live), len(live), len(slices.DeleteFunc(live, func(j judged) bool { return slices.Max(j.overall) <= table.Quiet })))
-		}
-	}
 	return table, nil
 }
 

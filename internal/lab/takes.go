@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"mien/api"
 	"mien/capture"
 	"mien/config"
 	"mien/internal/lab/spoof"
@@ -39,6 +40,9 @@ type measured struct {
 // takes measures the clips, each live one also through a poor camera, and simulated
 // photos of the pictures. Each camera is a fold, among which the photos are dealt out.
 func (l *Lab) takes(clips []LabelledClip, attacks Attacks) (all []*take, folds int, err error) {
+	if err := l.Liveness.Offers(api.Passive); err != nil {
+		return nil, 0, err
+	}
 	var cameras []string
 	for _, clip := range clips {
 		if !slices.Contains(cameras, clip.Camera) {
