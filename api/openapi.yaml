@@ -789,6 +789,7 @@ components:
         passive: *passive
         groups: {type: array, items: {type: string}}
         expires: {type: string, format: date-time}
+        first_day: {type: string, description: "The daemon's date for starts, as a request takes it."}
         last_day: {type: string, description: The daemon's date for the expiry.}
         member: *member
         badge: *badge

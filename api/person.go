@@ -80,7 +80,8 @@ type Person struct {
 	Passive  bool      `json:"passive,omitempty"`
 	Groups   []string  `json:"groups,omitempty"`
 	Expires  time.Time `json:"expires,omitzero"`
-	// LastDay is the daemon's date for Expires, as ParseExpiry takes it.
+	// FirstDay and LastDay are the daemon's dates for Starts and Expires, as ParseStart and ParseExpiry take them.
+	FirstDay       string    `json:"first_day,omitempty"`
 	LastDay        string    `json:"last_day,omitempty"`
 	Member         string    `json:"member,omitempty"`
 	Badge          string    `json:"badge,omitempty"`

@@ -9,7 +9,6 @@ import (
 	"mien/capture/bundle"
 	"mien/capture/dlib"
 	"mien/capture/dnn"
-	"mien/capture/onnx"
 	"mien/capture/warp"
 	"mien/solver/vec"
 )
@@ -53,31 +52,18 @@ func (r *recogniser) Align(crop capture.Crop) capture.Crop {
 	return warp.Crop(crop.RGBA, r.detector.Align(crop.RGBA, capture.Detection{Pose: capture.Similarity{Turn: 1}}).Pose)
 }
 
-// Copies is how many faces an ONNX recogniser may embed at once. Each takes the network's
-// memory again, 65 MB for SFace, which only a program that embeds in bulk should spend.
-var Copies = 1
-
 // onnxEmbedder shows a network the part of a crop that capture.Template is for.
 func onnxEmbedder(model []byte, input bundle.Input) (func(capture.Crop) capture.Embedding, error) {
-	model, err := onnx.Expand(model) // once, for all copies
+	networks, err := dnn.NewPool(func() (*dnn.Network, error) { return dnn.Load(model, input) })
 	if err != nil {
 		return nil, err
 	}
-	idle := make(chan *dnn.Network, Copies)
-	for range cap(idle) {
-		network, err := dnn.Load(model, input)
-		if err != nil {
-			return nil, err
-		}
-		idle <- network
-	}
 	const templateSide = 112
 	pose := capture.FromTemplate.After(capture.Centred(image.Pt(input.Width, input.Height), templateSide/float64(input.Height), capture.Middle(image.Pt(templateSide, templateSide))))
-	return func(crop capture.Crop) capture.Embedding {
-		network := <-idle
-		defer func() { idle <- network }()
-		view := network.NewPicture()
+	return func(crop capture.Crop) (embedding capture.Embedding) {
+		view := image.NewRGBA(image.Rect(0, 0, input.Width, input.Height))
 		warp.Into(view, crop.RGBA, pose)
-		return network.Run(view)[0]
+		networks.With(func(network *dnn.Network) { embedding = network.Run(view)[0] })
+		return embedding
 	}, nil
 }

@@ -4,7 +4,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -37,7 +36,6 @@ type commandLine struct {
 }
 
 func main() {
-	face.Copies = min(runtime.GOMAXPROCS(0), 2)
 	command := cli.Parse(new(commandLine), "mien-lab", "Trains, evaluates and times mien, on the daemon's own code.",
 		kong.BindToProvider(newLab), kong.Vars{"systems": lab.Systems, "parts": bench.Parts, "kinds": spoof.Kinds})
 	if err := command.Run(); err != nil {

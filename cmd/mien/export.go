@@ -59,18 +59,15 @@ func archive(dossier api.Dossier, events []api.Event) []byte {
 }
 
 func describePerson(w io.Writer, p api.Person) {
-	consent, starts := "none is recorded", "at enrolment"
+	consent := "none is recorded"
 	if p.Consent != nil {
 		consent = fmt.Sprintf("given at %s, %s, through %s", api.Date(p.Consent.At), p.Consent.How, p.Consent.By)
-	}
-	if !p.Starts.IsZero() {
-		starts = api.Start(p.Starts)
 	}
 	for _, line := range [][2]string{
 		{"Name", p.Name}, {"Member's id", p.Member}, {"Badge", p.Badge}, {"Groups", strings.Join(p.Groups, ", ")},
 		{"Enrolled", api.Date(p.CreatedAt) + ", by " + p.CreatedBy}, {"Consent", consent},
-		{"Starts", starts}, {"Expires", api.Expiry(p.Expires)}, {"Other terms", strings.Join(p.Terms(), "; ")},
-		{"May log in", map[bool]string{false: "no", true: "yes"}[p.Login]},
+		{"Starts", cmp.Or(p.FirstDay, "at enrolment")}, {"Expires", cmp.Or(p.LastDay, "never")}, {"Other terms", strings.Join(p.Terms(), "; ")},
+		{"May log in", yesOrNo[p.Login]},
 	} {
 		fmt.Fprintf(w, "%s: %s\n", line[0], cmp.Or(line[1], "none"))
 	}

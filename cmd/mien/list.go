@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 type listCommand struct {
 	CSV bool `name:"csv" help:"Write the columns that mien import reads."`
 }
+
+var yesOrNo = map[bool]string{false: "no", true: "yes"}
 
 func (c *listCommand) Run(ctx context.Context, client *api.Client, out *console) error {
 	people, err := client.People(ctx)
@@ -33,8 +36,8 @@ func (c *listCommand) Run(ctx context.Context, client *api.Client, out *console)
 				fmt.Fprintf(w, "%q\t-\t-\t-\tunreadable: see mien status\n", p.Name)
 				continue
 			}
-			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, api.Expiry(p.Expires),
-				map[bool]string{false: "no", true: "yes"}[p.Login], strings.Join(p.Groups, ","), strings.Join(p.Terms(), "; "))
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s\n", p.Name, p.Faces, api.Date(p.CreatedAt), p.CreatedBy, cmp.Or(p.LastDay, "never"),
+				yesOrNo[p.Login], strings.Join(p.Groups, ","), strings.Join(p.Terms(), "; "))
 		}
 	})
 }
@@ -45,11 +48,7 @@ func writeMembers(people []api.Person) error {
 		if p.Fault != "" { // its empty cells would wipe the record once that is mended
 			return fmt.Errorf("%s; mend that first, or the list would be wrong", p.Fault)
 		}
-		starts := ""
-		if !p.Starts.IsZero() {
-			starts = api.Start(p.Starts)
-		}
-		rows = append(rows, []string{p.Name, p.Member, strings.Join(p.Groups, ","), p.Badge, starts, p.LastDay, ""})
+		rows = append(rows, []string{p.Name, p.Member, strings.Join(p.Groups, ","), p.Badge, p.FirstDay, p.LastDay, ""})
 	}
 	return members.WriteCSV(os.Stdout, rows)
 }

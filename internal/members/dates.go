@@ -15,6 +15,10 @@ var (
 	// In a date like this, either number may be the day.
 	eitherOrder = regexp.MustCompile(`^(\d\d?)[/-](\d\d?)[/-](\d{4})$`)
 
+	// A cell that has lost its format counts days, as every current spreadsheet does. These are the years 1982 to 2146.
+	serialForm  = regexp.MustCompile(`^[3-8]\d{4}(\.\d+)?$`)
+	serialEpoch = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+
 	clearDays = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2. 1. 2006",
 		"2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "Monday, January 2, 2006",
@@ -55,6 +59,9 @@ func (o dateOrder) read(cell string) (string, error) {
 		return moment.Format(time.DateOnly), nil
 	} else if err == nil {
 		return cell, nil
+	}
+	if serial, err := strconv.ParseFloat(cell, 64); err == nil && serialForm.MatchString(cell) {
+		cell = serialEpoch.Add(time.Duration(serial * float64(24*time.Hour))).Round(time.Minute).Format(time.DateTime)
 	}
 	dayText, clockText := splitClock(cell)
 	if first, second, year, fits := numbersOf(dayText); fits {

@@ -142,20 +142,20 @@ func (s *step) compare(order dateOrder) error {
 		s.change.Badge = &badge
 	}
 	var badStart, badExpiry error
-	s.change.Starts, badStart = s.date("starts", "now", order, api.ParseStart, was.Starts)
-	s.change.Expires, badExpiry = s.date("expires", "never", order, api.ParseExpiry, was.Expires)
+	s.change.Starts, badStart = s.date("starts", "now", order, api.ParseStart, was.Starts, was.FirstDay)
+	s.change.Expires, badExpiry = s.date("expires", "never", order, api.ParseExpiry, was.Expires, was.LastDay)
 	return cmp.Or(badStart, badExpiry, s.change.CheckNumbers())
 }
 
 // date returns "" if the cell changes nothing.
-func (s *step) date(column, none string, order dateOrder, parse func(string) (time.Time, error), was time.Time) (text string, err error) {
+func (s *step) date(column, none string, order dateOrder, parse func(string) (time.Time, error), was time.Time, wasDay string) (text string, err error) {
 	cell, given := s.cells[column]
 	if text = none; cell != "" && !strings.EqualFold(cell, none) {
 		if text, err = order.read(cell); err != nil {
 			return "", fmt.Errorf("%s: %w", column, err)
 		}
 	}
-	if moment, err := parse(text); err != nil || !given || moment.Equal(was) {
+	if moment, err := parse(text); err != nil || !given || moment.Equal(was) || text == wasDay { // the daemon may be in another time zone
 		return "", err
 	}
 	return text, nil

@@ -91,7 +91,7 @@ func readRows(records *csv.Reader, header []string) (s sheet, err error) {
 			return s, err
 		}
 		line, _ := records.FieldPos(0)
-		if !blank(record) {
+		if fence := len(record) == 1 && record[0] == "```"; !blank(record) && !fence { // a list may come pasted from a chat
 			s.rows = append(s.rows, newRow(line, header, record))
 		}
 	}

@@ -39,6 +39,14 @@ func TestMembersAreImportedOnceAndFollowTheirIDs(t *testing.T) {
 	d.mien("list").exits(0, "2099-12-31").saysNot("2100")
 	imports(d.mien("list", "--csv").exits(0, "Eileen,1,staff,0042,,2099-12-31,").stdout.String()).exits(0, "2 unchanged")
 
+	const dated = "name,id,starts,expires\nEileen,1,2020-01-20,73050\n" // 2099-12-31, as a spreadsheet counts days
+	imports(dated).exits(0, "1 changed")
+	abroad := func(args ...string) *process {
+		return d.client("env", append([]string{"TZ=Pacific/Chatham", program("mien"), "--socket", d.socket()}, args...)...)
+	}
+	abroad("list", "--csv").exits(0, ",2020-01-20,2099-12-31,")
+	abroad("import", fixture.Write(filepath.Join(t.TempDir(), "list.csv"), dated), "--photos", photos).exits(0, "0 changed")
+
 	d.decides(api.Match, "verify", "Eileen", "--from", astronaut)
 	imports("name,id\n=Eileen C,1\n", "--prune").exits(0, "1 changed, 1 removed")
 	d.awaitPeople("=Eileen C")

@@ -142,6 +142,9 @@ func (s *Service) describe(entries ...*enroll.Entry) []api.Person {
 			Expires: e.Expires, CreatedAt: e.CreatedAt, CreatedBy: e.CreatedBy, Fault: text(e.Fault),
 			Member: e.Member, Badge: e.Badge, Starts: e.Starts, SuspendedUntil: e.SuspendedUntil, Entries: e.Entries, Consent: e.Consent, Photos: e.Photos,
 		}
+		if !e.Starts.IsZero() {
+			people[i].FirstDay = api.Start(e.Starts)
+		}
 		if !e.Expires.IsZero() {
 			people[i].LastDay = api.Expiry(e.Expires)
 		}
