@@ -38,7 +38,7 @@ deb: setup all
 	$(SCRIPTS)/deb.sh build $(DEB_VERSION)
 
 programs:
-	go build -ldflags '$(LDFLAGS)' -o build/bin/ ./cmd/miend ./cmd/mien-lab
+	go build -ldflags '$(LDFLAGS) -extld $(CURDIR)/$(SCRIPTS)/link.sh' -o build/bin/ ./cmd/miend ./cmd/mien-lab
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/ ./cmd/mien
 
 models:
@@ -48,7 +48,7 @@ samples:
 	@$(SCRIPTS)/samples.sh build/samples
 
 setup:
-	@$(SCRIPTS)/packages.sh g++ pkg-config libopencv-dev opencv-data libpam0g-dev ffmpeg curl ca-certificates bzip2
+	@$(SCRIPTS)/packages.sh g++ pkg-config libopencv-dev opencv-data libheif-dev libavcodec-dev libpam0g-dev ffmpeg curl ca-certificates bzip2
 
 demo: setup all samples
 	@$(SCRIPTS)/demo.sh build
@@ -59,7 +59,7 @@ kiosk: setup all samples
 test-tools: setup samples $(NATS) $(TEST_PEERS) $(DESKTOP)
 	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium \
 		xvfb xdotool sway wtype libev4 libxcb-xrm0 libxcb-xinerama0 libxcb-image0 libxcb-randr0 libxcb-util1 libxkbcommon-x11-0 libxft2 libxt6 libxxf86vm1 \
-		dbus-daemon liblightdm-gobject-1-0 libayatana-indicator3-7
+		dbus-daemon gstreamer1.0-tools gstreamer1.0-plugins-good libheif-examples liblightdm-gobject-1-0 libayatana-indicator3-7
 
 # Many tests wait for a camera or a server, so more of them run at once than there are cores.
 GO_TEST := go test -count=1 -timeout 20m -parallel 4
@@ -75,7 +75,7 @@ NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestRTSPS|^TestSoak(ANewDoor|Killed|AFull
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|^TestPAM(FallsBack|ChallengesWhat|PassesOnly|Trusts)|ConfigReloads|SocketChanges|^TestRestarts|GoExample
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|ALastDayEnds|NamesAndGroupsCannot|ChangeNothing|SolveWrites|ARecordStopsGrowing|EachCredential
 NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|KioskKeepsUp|Lockdown|CommandsTheDoors|DoorsObey|OverMQTT|FrozenDaemon
-NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|OverOSDP|LockersThat|XScreenSaver|LightDM|LooksAfterPeople|HealthShows|SharesItsLog
+NOT_ABOUT_FACES := $(NOT_ABOUT_FACES)|MembersAre|BeforeTheirStart|Retention|ARenaming|OverOSDP|ATokenHas|OpenAPIIs|PhonesAndScanners|GStreamer|PurgeOfOneKey|LockersThat|XScreenSaver|LightDM|LooksAfterPeople|HealthShows|SharesItsLog
 
 # This leaves the fallback in build/, until the next make.
 test-fallback: test-tools

@@ -21,6 +21,8 @@ type Client struct {
 	http http.Client
 	// OnPrompt, if set, gets the prompts of attempts and enrolments.
 	OnPrompt func(Prompt)
+	// Token, if set, is the secret of a token, whose rights then count in place of the account's.
+	Token string
 }
 
 // NewClient returns a client of the daemon at a socket.
@@ -61,10 +63,10 @@ func (c *Client) Remove(ctx context.Context, name string) (Person, error) {
 	return call[Person](ctx, c, http.MethodDelete, pathOf(name), body{})
 }
 
-// pathOf escapes dots too, or a name such as ".." would change the URL.
-func pathOf(name string) string {
-	return "people/" + strings.ReplaceAll(url.PathEscape(name), ".", "%2E")
-}
+func pathOf(name string) string { return "people/" + escape(name) }
+
+// escape takes dots too, or a name such as ".." would change the URL.
+func escape(name string) string { return strings.ReplaceAll(url.PathEscape(name), ".", "%2E") }
 
 // Update changes a person, but not their faces.
 func (c *Client) Update(ctx context.Context, name string, a UpdateRequest) (Person, error) {
@@ -201,6 +203,9 @@ func (c *Client) send(ctx context.Context, method, path string, content body) (*
 	}
 	request.Header.Set("Accept", Stream)
 	request.Header.Set("Content-Type", content.contentType)
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoDaemon, errors.Unwrap(err))

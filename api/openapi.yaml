@@ -12,6 +12,8 @@ info:
     The web page serves the same calls to a bearer token. Its role `admin` counts among `admins`, but not
     `socket-admins`. `kiosks` and `monitors` are the administrators, and the role `kiosk` or `metrics`.
 
+    A token from `mien token add` works there and on the socket. It may make the calls whose x-right it has.
+
     A POST that accepts application/x-ndjson gets a PromptLine line for each prompt, and then its
     reply or an Error. Once a line is sent the HTTP status is 200, so read the Error's own.
 servers:
@@ -21,8 +23,9 @@ paths:
     post:
       operationId: verify
       summary: Check that the named person is in view
-      description: Only administrators may name a camera or upload files. With files it is a dry run.
+      description: Only administrators and tokens may name a camera or a door, and only administrators may upload files. With files it is a dry run.
       x-access: own-account
+      x-right: verify
       requestBody: {$ref: "#/components/requestBodies/AttemptRequest"}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
@@ -192,6 +195,7 @@ paths:
       operationId: log
       summary: Search the past events
       x-access: admins
+      x-right: log
       parameters:
         - {name: since, in: query, schema: {type: string}, description: The first day or a time.}
         - {name: until, in: query, schema: {type: string}, description: The last day or a time.}
@@ -387,6 +391,7 @@ paths:
       operationId: doorStates
       summary: Describe each door's lock, alarms and faults
       x-access: admins
+      x-right: doors
       responses:
         "200":
           description: In the config's order.
@@ -399,6 +404,7 @@ paths:
       operationId: commandDoor
       summary: Open, hold, lock down or release a door
       x-access: admins
+      x-right: doors
       requestBody:
         required: true
         content:
@@ -541,6 +547,44 @@ paths:
       x-access: socket-admins
       responses:
         "200": {description: They have ended.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/tokens:
+    get:
+      operationId: tokens
+      summary: List the tokens, without their secrets
+      x-access: socket-admins
+      responses:
+        "200":
+          description: They are in the order of their names.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addToken
+      summary: Make a token of a name and some rights
+      x-access: socket-admins
+      requestBody:
+        required: true
+        content: &token
+          application/json:
+            schema: {$ref: "#/components/schemas/Token"}
+      responses:
+        "200":
+          description: Only this reply has the secret.
+          content: *token
+        default: {$ref: "#/components/responses/Error"}
+  /v1/tokens/{name}:
+    delete:
+      operationId: revokeToken
+      summary: End a token, and the calls that it has under way
+      x-access: socket-admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: It has ended.
+          content: *token
         default: {$ref: "#/components/responses/Error"}
   /v1/openapi.yaml:
     get:
@@ -923,6 +967,18 @@ components:
       properties:
         account: {type: string}
         passive: {type: boolean}
+    Right:
+      type: string
+      enum: [verify, doors, log]
+    Token:
+      type: object
+      required: [name, rights]
+      properties:
+        name: {type: string}
+        rights: {type: array, items: {$ref: "#/components/schemas/Right"}}
+        created_at: {type: string, format: date-time}
+        created_by: {type: string}
+        secret: {type: string, description: 'It goes into the header "Authorization: Bearer".'}
     Pairing:
       type: object
       required: [door]
@@ -957,7 +1013,7 @@ components:
       enum: [granted, refused]
     Role:
       type: string
-      enum: [admin, kiosk, metrics, join]
+      enum: [admin, kiosk, metrics, join, token]
     LinkRequest:
       type: object
       required: [role]

@@ -11,6 +11,7 @@ const (
 	Kiosk   Role = "kiosk"   // shows the doors, and nothing else
 	Monitor Role = "metrics" // reads the metrics
 	Joiner  Role = "join"    // sends one person's face, once, to be approved
+	Program Role = "token"   // has the rights of a Token
 )
 
 // A LinkRequest asks for a credential.

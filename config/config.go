@@ -52,7 +52,7 @@ const (
 // A Camera is a named source of video.
 type Camera struct {
 	Name string `toml:"name"`
-	// Source is a device, an RTSP URL, a video file or AutoSource.
+	// Source is a device, an RTSP URL, a GStreamer pipeline, a video file or AutoSource.
 	Source string `toml:"source"`
 	// Rotate is how many degrees clockwise to turn each frame.
 	Rotate int `toml:"rotate"`
@@ -121,12 +121,26 @@ func (c Camera) IsStream() bool {
 	return strings.HasPrefix(c.Source, "rtsp://") || c.UsesTLS()
 }
 
+// Pipeline returns the GStreamer elements of a source that starts with "gstreamer:", and else "".
+func (c Camera) Pipeline() string {
+	if elements, is := strings.CutPrefix(c.Source, "gstreamer:"); is {
+		return strings.TrimSpace(elements)
+	}
+	return ""
+}
+
+// IsLocal reports whether the source is a device or a file.
+func (c Camera) IsLocal() bool { return !c.IsStream() && c.Pipeline() == "" }
+
 // UsesTLS reports whether the source is an rtsps:// URL.
 func (c Camera) UsesTLS() bool { return strings.HasPrefix(c.Source, "rtsps://") }
 
 // Shown returns the source as it may be logged. Cameras take passwords in the
 // path and the query too, so of a URL only the host is left.
 func (c Camera) Shown() string {
+	if c.Pipeline() != "" {
+		return "a GStreamer pipeline"
+	}
 	if !strings.Contains(c.Source, "://") && (filepath.IsAbs(c.Source) || !strings.Contains(c.Source, ":")) {
 		return c.Source
 	}
@@ -177,7 +191,7 @@ func (c *Config) problems() []problem {
 		taken := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Name == camera.Name })
 		check.require(camera.Name != "", key+"name", "a camera needs a name")
 		check.require(!taken, key+"name", "another camera is called %q", camera.Name)
-		check.require(camera.IsStream() || filepath.IsAbs(camera.Source) || camera.Source == AutoSource, key+"source", `it must be an absolute path, an rtsp:// URL or "auto"`)
+		check.require(!camera.IsLocal() || filepath.IsAbs(camera.Source) || camera.Source == AutoSource, key+"source", `it must be an absolute path, an rtsp:// URL, "gstreamer:" with a pipeline, or "auto"`)
 		check.require(slices.Contains(Rotations, camera.Rotate), key+"rotate", "%d is not 0, 90, 180 or 270", camera.Rotate)
 		atOdds := slices.ContainsFunc(c.Cameras[:i], func(other Camera) bool { return other.Source == camera.Source && other.Rotate != camera.Rotate })
 		check.require(!atOdds, key+"rotate", "another camera has this source, and rotates it differently")

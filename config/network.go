@@ -88,7 +88,9 @@ func (c *Config) NeedsNetwork() bool {
 // HoldsSecrets reports whether a URL in the config seems to hold a password.
 func (c *Config) HoldsSecrets() bool {
 	return c.MQTT != nil && strings.Contains(c.MQTT.URL, "@") || c.Fleet != nil && strings.Contains(c.Fleet.URL, "@") ||
-		slices.ContainsFunc(c.Cameras, func(c Camera) bool { return c.IsStream() && strings.ContainsAny(c.Source, "@=") })
+		slices.ContainsFunc(c.Cameras, func(c Camera) bool {
+			return c.IsStream() && strings.ContainsAny(c.Source, "@=") || strings.Contains(c.Pipeline(), "@")
+		})
 }
 
 // server does not repeat the URL, which may hold a password.

@@ -1,4 +1,4 @@
-// Package camera reads frames from V4L2 devices, RTSP streams, videos and
+// Package camera reads frames from V4L2 devices, RTSP streams, GStreamer pipelines, videos and
 // pictures, through OpenCV.
 package camera
 
@@ -10,12 +10,15 @@ import (
 	"mien/config"
 )
 
-// Open opens a device, an RTSP URL or a video file, as a source that delivers
+// Open opens a device, an RTSP URL, a pipeline or a video file, as a source that delivers
 // frames in real time and without end. It neither rotates them nor reads the
 // camera's aspect: the source has a method SetAspect, since that may change while it is open.
 func Open(camera config.Camera) (capture.Source, error) {
 	if camera.IsStream() {
 		return openStream(camera)
+	}
+	if elements := camera.Pipeline(); elements != "" {
+		return openPipeline(elements)
 	}
 	info, err := os.Stat(camera.Source)
 	if err != nil {

@@ -14,7 +14,6 @@ import (
 
 	"gocv.io/x/gocv"
 	_ "golang.org/x/image/bmp" // likewise
-	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
 	"mien/capture"
@@ -47,7 +46,9 @@ func openPicture(path string) (capture.Source, error) {
 		return nil, err
 	}
 	defer file.Close()
-	// Without ReadAt, the TIFF reader would copy the file into memory.
+	if isHEIF(file) {
+		return openHEIF(path)
+	}
 	header, format, err := image.DecodeConfig(struct {
 		*bufio.Reader
 		io.ReaderAt
@@ -61,15 +62,24 @@ func openPicture(path string) (capture.Source, error) {
 		ways, err = decodings(file, format, header)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("damaged picture: %w", err)
+		return nil, damaged(err)
 	}
 	for _, way := range ways {
-		if memory := pixels * way.pixelBytes; memory <= capture.MaxPictureMemory {
-			return &picture{path: path, flag: way.flag, memory: int64(memory)}, nil
+		if err = checkMemory(image.Pt(header.Width, header.Height), way.pixelBytes); err == nil {
+			return &picture{path: path, flag: way.flag, memory: int64(pixels * way.pixelBytes)}, nil
 		}
 	}
-	return nil, fmt.Errorf("the picture has %dx%d pixels; the limit for its kind is %d million: scale it down, or save it as a baseline JPEG",
-		header.Width, header.Height, int(capture.MaxPictureMemory/ways[len(ways)-1].pixelBytes/1e6))
+	return nil, err
+}
+
+func damaged(cause error) error { return fmt.Errorf("damaged picture: %w", cause) }
+
+func checkMemory(size image.Point, pixelBytes float64) error {
+	if float64(size.X)*float64(size.Y)*pixelBytes <= capture.MaxPictureMemory {
+		return nil
+	}
+	return fmt.Errorf("the picture has %dx%d pixels; the limit for its kind is %d million: scale it down, or save it as a baseline JPEG",
+		size.X, size.Y, int(capture.MaxPictureMemory/pixelBytes/1e6))
 }
 
 // decodings lists the ways to read a picture, the sharpest first.
@@ -90,7 +100,7 @@ func decodings(file *os.File, format string, header image.Config) ([]decoding, e
 	case "webp": // its decoder holds the file, and a lossless picture once more
 		pixelBytes += 4 + float64(size)/float64(max(header.Width*header.Height, 1))
 	case "tiff": // one strip may be the whole picture, at its own depth
-		if pixelBytes += 4; header.ColorModel == color.RGBA64Model || header.ColorModel == color.NRGBA64Model {
+		if pixelBytes += 4; header.ColorModel == color.RGBA64Model {
 			pixelBytes += 4
 		}
 	}
@@ -107,7 +117,7 @@ func (p *picture) Read(frame *capture.Frame) error {
 	decoded := gocv.IMRead(p.path, p.flag)
 	defer decoded.Close()
 	if decoded.Empty() {
-		return errors.New("damaged picture: it cannot be decoded")
+		return damaged(errors.New("it cannot be decoded"))
 	}
 	fill(frame, decoded)
 	frame.Time, frame.Still = time.Time{}, true

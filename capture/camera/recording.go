@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"runtime"
 	"time"
 
 	"gocv.io/x/gocv"
@@ -29,7 +28,7 @@ func openRecording(path string) (*recording, error) {
 	// Containers only: a playlist could name other files and URLs. The prefix keeps a name such as "http:x" a file name.
 	v, err := openFFmpeg("file:"+path, "format_whitelist=mov,matroska,avi,mpeg,mpegts,mpegvideo,ogg,flv,asf,yuv4mpegpipe")
 	if err != nil {
-		return nil, errors.New("not a picture or video that mien reads (JPEG, PNG, WebP, TIFF, BMP; MP4, MOV, MKV, WebM, AVI, MPEG, Ogg), or cut short")
+		return nil, errors.New("not a picture or video that mien reads (JPEG, HEIC, AVIF, PNG, WebP, TIFF, BMP; MP4, MOV, MKV, WebM, AVI, MPEG, Ogg), or cut short")
 	}
 	if width, height := v.size(); width*height > maxVideoPixels {
 		return nil, errors.Join(fmt.Errorf("the video has %dx%d pixels; the limit is 4096x2304", width, height), v.Close())
@@ -56,8 +55,8 @@ func (r *recording) Memory() int64 {
 	width, height := r.size()
 	stored := image.Pt(width, height)
 	shown := r.shown(stored)
-	// FFmpeg has a copy in BGR, and OpenCV gives each processor a frame to work on.
-	perPixel := bgr + perFrame*(references+runtime.NumCPU())
+	// FFmpeg has a copy in BGR, and threads.c leaves it two frames to work on.
+	perPixel := bgr + perFrame*(references+2)
 	if shown != stored {
 		perPixel += bgr
 	}

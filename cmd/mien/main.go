@@ -37,6 +37,7 @@ type commandLine struct {
 	Status   statusCommand   `cmd:"" help:"Show the daemon's state, and what is wrong with its files."`
 	Doctor   doctorCommand   `cmd:"" help:"Check the daemon, its files and the cameras, and say how to mend what is wrong."`
 	Web      webCommand      `cmd:"" help:"Print a link that signs a browser in to the web page."`
+	Token    tokenCommand    `cmd:"" help:"Let a program make some calls without being an administrator."`
 	Watch    watchCommand    `cmd:"" help:"Print prompts, verdicts and changes as they happen."`
 }
 

@@ -32,7 +32,7 @@ func newSerialLine(t *testing.T) *serialLine {
 }
 
 func peer(name string, args ...string) *exec.Cmd {
-	return exec.Command(filepath.Join(fixture.Root(), "build/test-peers/bin/python"), append([]string{filepath.Join(fixture.Root(), "internal/dev/peers", name)}, args...)...)
+	return exec.Command(python, append([]string{filepath.Join(fixture.Root(), "internal/dev/peers", name)}, args...)...)
 }
 
 func (l *serialLine) panel(key, colour string) *process {

@@ -27,6 +27,8 @@ type Caller struct {
 	Root, Admin bool
 	// Role is set for a credential of the web page, which has no process.
 	Role api.Role
+	// Rights are those of a token.
+	Rights []api.Right
 	// Door is set for a kiosk that is bound to one.
 	Door string
 }

@@ -54,7 +54,7 @@ type camera struct {
 
 func (p *Pool) find(settings config.Camera, locate func(source string) (v4l2.Node, error)) *camera {
 	c := &camera{settings: settings}
-	if !settings.IsStream() {
+	if settings.IsLocal() {
 		if c.node, c.fault = locate(settings.Source); c.fault != nil {
 			return c
 		}

@@ -49,6 +49,8 @@ func remedy(camera config.Camera, node v4l2.Node, fault error) string {
 	switch {
 	case errors.Is(fault, config.ErrCertificate):
 		return "Compare the fingerprint with the one in the camera's own settings before you pin it: if they differ, something else answers in its place"
+	case camera.Pipeline() != "":
+		return "Try the pipeline with gst-launch-1.0. Under systemd, a Raspberry Pi's camera needs the drop-in libcamera.conf"
 	case camera.IsStream():
 		return "Check the camera's power and network, and play its URL with ffplay. Give it a key frame every second"
 	case errors.Is(fault, fs.ErrPermission):

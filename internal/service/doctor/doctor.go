@@ -101,7 +101,7 @@ func (r *Report) withoutDaemon(configFile string) {
 
 // probe goes as far as it can without reading a frame.
 func probe(camera config.Camera, pins *v4l2.Pins) (v4l2.Node, error) {
-	if camera.IsStream() {
+	if !camera.IsLocal() {
 		return v4l2.Node{}, nil
 	}
 	node, err := pins.Peek(camera.Source)

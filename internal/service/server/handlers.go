@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,10 +23,11 @@ func (x *exchange) verify() (any, error) {
 	if err := x.mayVerify(request); err != nil {
 		return nil, err
 	}
+	attempt := x.Daemon.Attempt
 	if request.Door != "" {
-		return x.Doors.Badge(x.r.Context(), x.call(), request)
+		attempt = x.Doors.Badge
 	}
-	verdict, err := x.Daemon.Attempt(x.r.Context(), x.call(), request)
+	verdict, err := attempt(x.r.Context(), x.call(), request)
 	if !x.caller.Admin {
 		verdict.Scores, verdict.Detail = nil, ""
 	}
@@ -48,7 +50,7 @@ func (x *exchange) resolveBadge(request *api.AttemptRequest) (err error) {
 
 // mayVerify is the ownAccount access.
 func (x *exchange) mayVerify(request api.AttemptRequest) error {
-	if x.caller.Admin {
+	if x.caller.Admin || slices.Contains(x.caller.Rights, api.MayVerify) {
 		return nil
 	}
 	if request.Name != x.caller.Account || request.Camera != "" || request.Door != "" {

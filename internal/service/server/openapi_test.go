@@ -26,6 +26,7 @@ type schema struct {
 type description struct {
 	Paths map[string]map[string]struct {
 		Access string `yaml:"x-access"`
+		Right  string `yaml:"x-right"`
 	}
 	Components struct{ Schemas map[string]schema }
 }
@@ -39,11 +40,11 @@ func TestOpenAPIHasTheRoutes(t *testing.T) {
 	got, want := map[string]string{}, map[string]string{}
 	for path, operations := range described().Paths {
 		for method, operation := range operations {
-			got[strings.ToUpper(method)+" "+path] = operation.Access
+			got[strings.ToUpper(method)+" "+path] = operation.Access + " " + operation.Right
 		}
 	}
 	for _, route := range routes {
-		want[route.pattern] = string(route.access)
+		want[route.pattern] = string(route.access) + " " + string(rights[route.pattern])
 	}
 	fixture.Equal(t, "routes", got, want)
 }
@@ -60,7 +61,7 @@ func constants(typeName string) (values []string) {
 }
 
 func TestOpenAPIAndManualHaveTheClosedLists(t *testing.T) {
-	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "DoorMode", "DoorAction", "Alarm", "Role"} {
+	for _, name := range []string{"Result", "Reason", "EventKind", "Liveness", "Action", "Grade", "DoorMode", "DoorAction", "Alarm", "Role", "Right", "PanelAnswer"} {
 		fixture.Equal(t, name, described().Components.Schemas[name].Enum, constants(name))
 	}
 	fixture.Equal(t, "Message", described().Components.Schemas["Message"].Enum, append(constants("Message"), constants("Action")...))

@@ -35,7 +35,7 @@ const (
 	everyone     access = "everyone"
 )
 
-// routes is the one place that says who may call what.
+// routes, with rights, is the one place that says who may call what.
 var routes = []struct {
 	pattern string
 	access  access
@@ -78,7 +78,17 @@ var routes = []struct {
 	{"GET /v1/metrics", monitors, (*exchange).metrics},
 	{"POST /v1/links", socketAdmins, (*exchange).invite},
 	{"DELETE /v1/links", socketAdmins, (*exchange).revoke},
+	{"GET /v1/tokens", socketAdmins, (*exchange).tokens},
+	{"POST /v1/tokens", socketAdmins, (*exchange).addToken},
+	{"DELETE /v1/tokens/{name}", socketAdmins, (*exchange).revokeToken},
 	{"GET /v1/openapi.yaml", everyone, (*exchange).openAPI},
+}
+
+// rights says which also lets a token make a call.
+var rights = map[string]api.Right{
+	"POST /v1/verify":      api.MayVerify,
+	"GET /v1/doors/states": api.MayCommand, "POST /v1/doors/command": api.MayCommand,
+	"GET /v1/log": api.MayReadLog,
 }
 
 // parameters lists what a path takes in its query.
@@ -101,10 +111,10 @@ func checkQuery(r *http.Request) error {
 	return nil
 }
 
-func (a access) check(c caller.Caller) error {
+func (a access) check(c caller.Caller, right api.Right) error {
 	onSocket := c.Role == ""
 	switch {
-	case a == everyone, c.Root,
+	case a == everyone, c.Root, slices.Contains(c.Rights, right),
 		c.Admin && a != rootOnly && (a != socketAdmins || onSocket),
 		a == ownAccount && onSocket, a == kiosks && c.Role == api.Kiosk, a == monitors && c.Role == api.Monitor,
 		a == joiners && c.Role == api.Joiner:
@@ -141,7 +151,7 @@ func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) h
 			defer x.closeUploads()
 			var err error
 			if x.caller, err = identify(r); err == nil {
-				err = cmp.Or(route.access.check(x.caller), checkQuery(r))
+				err = cmp.Or(route.access.check(x.caller, rights[route.pattern]), checkQuery(r))
 			}
 			if err != nil {
 				x.finish(nil, err)
@@ -157,6 +167,21 @@ func (s Services) handler(identify func(*http.Request) (caller.Caller, error)) h
 func (s Services) ForTheSite() http.Handler {
 	return s.handler(func(r *http.Request) (caller.Caller, error) {
 		session := web.SessionOf(r)
+		if token := session.Token; token != nil {
+			return caller.Caller{Account: token.Name + " (token)", Role: session.Role, Rights: token.Rights}, nil
+		}
 		return caller.Caller{Account: session.By + " (web)", Role: session.Role, Door: session.Door, Admin: session.Role == api.Admin}, nil
+	})
+}
+
+// forTheSocket goes by the account, unless a call has a token.
+func (s Services) forTheSocket() http.Handler {
+	byAccount, byToken := s.handler(identifyPeer), s.Site.SignedIn(s.ForTheSite())
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" {
+			byAccount.ServeHTTP(w, r)
+		} else {
+			byToken.ServeHTTP(w, r)
+		}
 	})
 }

@@ -16,7 +16,7 @@ import (
 func Serve(ctx context.Context, listener net.Listener, services Services) error {
 	peers := newPeers()
 	server := &http.Server{
-		Handler:           services.handler(identifyPeer),
+		Handler:           services.forTheSocket(),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ConnContext:       peers.admit,
 		ConnState:         peers.follow,

@@ -28,8 +28,8 @@ func (s *Site) handler(calls http.Handler) http.Handler {
 	}
 	mux.HandleFunc("GET /kiosk/texts", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, s.wording.Load()) })
 	mux.HandleFunc("POST /session", s.signIn)
-	mux.Handle("DELETE /session", s.signedIn(http.HandlerFunc(s.signOut)))
-	mux.Handle("/v1/", s.signedIn(calls))
+	mux.Handle("DELETE /session", s.SignedIn(http.HandlerFunc(s.signOut)))
+	mux.Handle("/v1/", s.SignedIn(calls))
 	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
@@ -81,11 +81,12 @@ type sessionKey struct{}
 // SessionOf returns the session behind a call that the site has let through.
 func SessionOf(r *http.Request) Session { return r.Context().Value(sessionKey{}).(Session) }
 
-func (s *Site) signedIn(next http.Handler) http.Handler {
+// SignedIn lets only the calls through that have a valid bearer token.
+func (s *Site) SignedIn(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		session, lasts, valid := s.sessions.find(bearer(r))
 		if !valid {
-			refuse(w, http.StatusUnauthorized, "sign in with a link from: mien web")
+			refuse(w, http.StatusUnauthorized, "sign in with a link from mien web, or with a token from mien token add")
 			return
 		}
 		ctx, cancel := context.WithCancel(context.WithValue(r.Context(), sessionKey{}, session))

@@ -33,6 +33,8 @@ type Session struct {
 	Door string `json:"door,omitempty"`
 	// Person is whom an invitation is for.
 	Person string `json:"person,omitempty"`
+	// Token is set for the role Program, without its secret.
+	Token *api.Token `json:"token,omitempty"`
 	// By is the account that asked for it.
 	By      string    `json:"by"`
 	Expires time.Time `json:"expires,omitzero"`

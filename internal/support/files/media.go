@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/language"
 )
 
-var mediaExtensions = strings.Fields(`.jpg .jpeg .png .webp .bmp .tif .tiff
+var mediaExtensions = strings.Fields(`.jpg .jpeg .jpe .jfif .heic .heif .hif .avif .png .webp .bmp .tif .tiff
 	.mp4 .m4v .mov .3gp .mkv .webm .avi .mpg .mpeg .ts .mts .ogv .ogg .flv .wmv .y4m`)
 
 // Media returns each path itself if it is a file, and else the pictures and
