@@ -4,6 +4,7 @@ package api
 
 import (
 	_ "embed"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -97,6 +98,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Conflict refuses a request that is sound, but does not fit the way things are.
+func Conflict(format string, args ...any) error {
+	return &Error{Message: fmt.Sprintf(format, args...), Status: http.StatusConflict}
+}
 
 // Invalid marks an error as the fault of a request or its files.
 func Invalid(err error) *Error { return &Error{err.Error(), http.StatusBadRequest} }

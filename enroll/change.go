@@ -15,7 +15,7 @@ import (
 	"mien/internal/support/files"
 )
 
-// ErrConflict wraps every refusal that is due to who is enrolled already.
+// ErrConflict wraps every refusal of an enrolment that is due to who is enrolled already.
 var ErrConflict = errors.New("cannot enrol")
 
 // An Enrolment adds faces to a person, who may be new.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"os"
 	"reflect"
 	"slices"
@@ -74,19 +73,15 @@ func (r *Record) addPhotos(digests []string) {
 func (a Update) checkNumbers(name string, roster Roster) error {
 	if a.Badge != nil {
 		if other := roster.WithBadge(*a.Badge); other != nil && other.Name != name {
-			return conflict("the badge %s belongs to %s", *a.Badge, other.Name)
+			return api.Conflict("the badge %s belongs to %s", *a.Badge, other.Name)
 		}
 	}
 	if a.Member != nil {
 		if other := roster.withNumber(*a.Member, func(e *Entry) string { return e.Member }); other != nil && other.Name != name {
-			return conflict("the id %s belongs to %s", *a.Member, other.Name)
+			return api.Conflict("the id %s belongs to %s", *a.Member, other.Name)
 		}
 	}
 	return nil
-}
-
-func conflict(format string, args ...any) error {
-	return &api.Error{Message: fmt.Sprintf(format, args...), Status: http.StatusConflict}
 }
 
 // Update stores an update durably, and returns the person's new entry. Unless
@@ -94,7 +89,7 @@ func conflict(format string, args ...any) error {
 func (g *Gallery) Update(name string, a Update, revision int, by string) (*Entry, error) {
 	return g.amend(name, by, func(record *Record) (Update, error) {
 		if revision != 0 && revision != record.Revision {
-			return a, conflict("%s has changed %s meanwhile; look at them again", record.UpdatedBy, name)
+			return a, api.Conflict("%s has changed %s meanwhile; look at them again", record.UpdatedBy, name)
 		}
 		return a, a.checkNumbers(name, g.Roster())
 	})
@@ -138,7 +133,7 @@ func (g *Gallery) Copy(name, to, by string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	} else if g.stamp(to) != (files.Stamp{}) {
-		return nil, conflict("somebody else is called %s", to)
+		return nil, api.Conflict("somebody else is called %s", to)
 	}
 	defer g.reload(to)
 	record.FirstID, record.ID = cmp.Or(record.FirstID, record.ID), newID()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,7 +74,7 @@ func (c *backupCommand) Run(ctx context.Context, client *api.Client, out *consol
 	if _, err := os.Stat(c.File); err == nil && unreadable != nil {
 		return fmt.Errorf("%s was left as it is, since %w", c.File, unreadable)
 	} else if err == nil && saved.People == 0 {
-		return &api.Error{Message: c.File + " was left as it is, since nobody is enrolled", Status: http.StatusConflict}
+		return api.Conflict("%s was left as it is, since nobody is enrolled", c.File)
 	}
 	if err := errors.Join(file.CloseAtomicallyReplace(), unreadable); err != nil {
 		return err

@@ -13,10 +13,9 @@ import (
 func (p *parts) keepRetention(ctx context.Context) {
 	settings.Follow(ctx, p.Settings, func(c config.Config) config.Retention { return c.Retention }, func(ctx context.Context, r config.Retention) {
 		for ctx.Err() == nil {
-			var err error
-			p.People.Applications.List() // which deletes the old ones
+			err := p.People.Applications.Prune()
 			if r.ExpiredDays > 0 {
-				err = p.People.RemoveExpired(time.Now().AddDate(0, 0, -r.ExpiredDays))
+				err = errors.Join(err, p.People.RemoveExpired(time.Now().AddDate(0, 0, -r.ExpiredDays)))
 			}
 			if r.LogDays > 0 {
 				err = errors.Join(err, p.Log.Prune(time.Now().AddDate(0, 0, -r.LogDays)))

@@ -3,7 +3,6 @@ package fleet
 import (
 	"errors"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
@@ -53,7 +52,7 @@ func (m *membership) leave() error {
 	m.changing.Lock()
 	defer m.changing.Unlock()
 	if !m.joined.Load() {
-		return &api.Error{Message: "this door is in no fleet", Status: http.StatusConflict}
+		return api.Conflict("this door is in no fleet")
 	}
 	if err := files.Remove(m.file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -68,7 +67,7 @@ func (f *Fleet) isMember() bool { return f.live.Config().Fleet != nil || f.membe
 // Leave lets a door whose config no longer has a fleet decide alone. It keeps its people.
 func (f *Fleet) Leave(by string) error {
 	if f.live.Config().Fleet != nil {
-		return &api.Error{Message: "take [fleet] out of " + f.live.File() + " first", Status: http.StatusConflict}
+		return api.Conflict("take [fleet] out of %s first", f.live.File())
 	}
 	if err := f.membership.leave(); err != nil {
 		return err

@@ -59,19 +59,28 @@ func (a Applications) write(name string, made application) error {
 	return files.Create(a.path(name), sealed)
 }
 
-// List returns those that can be read, and deletes those that have waited too long.
+// List returns those that can be read.
 func (a Applications) List() []api.Application {
 	list := []api.Application{}
 	entries, _ := os.ReadDir(a.Dir) // there is none before the first
 	for _, entry := range entries {
 		name, _ := enroll.NameOf(entry.Name())
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > applicationLife {
-			_ = os.Remove(filepath.Join(a.Dir, entry.Name())) // the next look tries again
-		} else if found, err := a.read(name); err == nil {
+		if found, err := a.read(name); err == nil {
 			list = append(list, api.Application{Name: name, Time: found.Consent.At, Face: found.Samples[0].Crop})
 		}
 	}
 	return list
+}
+
+// Prune deletes those that have waited too long.
+func (a Applications) Prune() (err error) {
+	entries, _ := os.ReadDir(a.Dir)
+	for _, entry := range entries {
+		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > applicationLife {
+			err = errors.Join(err, files.Remove(filepath.Join(a.Dir, entry.Name())))
+		}
+	}
+	return err
 }
 
 // CheckInvitation refuses a name that cannot be a new person's.

@@ -2,7 +2,6 @@ package people
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 
 	"mien/api"
@@ -15,19 +14,16 @@ func (s *Service) checkRename(name string, request api.UpdateRequest) (string, e
 	if err == nil {
 		err = api.CheckNewName(to)
 	}
-	refuse := func(status int, format string, args ...any) (string, error) {
-		return "", &api.Error{Message: fmt.Sprintf(format, args...), Status: status}
-	}
 	switch {
 	case err != nil:
 		return "", api.Invalid(err)
 	case to == name:
 	case s.Gallery.Roster().Find(to) != nil:
-		return refuse(http.StatusConflict, "somebody else is called %s", to)
+		return "", api.Conflict("somebody else is called %s", to)
 	case s.Logins.Faces(name) != nil && !request.EndLogin:
-		return refuse(http.StatusConflict, "%s logs in to the account of that name; end that first", name)
+		return "", api.Conflict("%s logs in to the account of that name; end that first", name)
 	case !s.caughtUp(): // the copy would outlive a removal that the door has not heard of
-		return refuse(http.StatusServiceUnavailable, "nobody can be renamed until this door has caught up with its fleet")
+		return "", &api.Error{Message: "nobody can be renamed until this door has caught up with its fleet", Status: http.StatusServiceUnavailable}
 	}
 	return to, nil
 }

@@ -53,7 +53,7 @@ func (s *sessions) addToken(secret string, token api.Token) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.keyOfToken(token.Name) != "" {
-		return &api.Error{Message: fmt.Sprintf("there is a token called %q already; revoke it first", token.Name), Status: http.StatusConflict}
+		return api.Conflict("there is a token called %q already; revoke it first", token.Name)
 	}
 	add(s.valid, secret, Session{Role: api.Program, Token: &token, By: token.CreatedBy})
 	err := s.save()
