@@ -52,7 +52,7 @@ func openHEIF(path string) (capture.Source, error) {
 	h := &heif{file: C.heif_context_alloc()}
 	err := heifError(C.heif_context_read_from_file(h.file, name, nil))
 	if err == nil {
-		err = heifError(C.heif_context_get_primary_image_handle(h.file, &h.handle))
+		err = heifError(C.heif_context_get_primary_image_handle(h.file, &h.handle)) //nolint:gocritic // it sees cgo's own code
 	}
 	if err == nil {
 		h.size = image.Pt(int(C.heif_image_handle_get_width(h.handle)), int(C.heif_image_handle_get_height(h.handle)))
@@ -73,7 +73,7 @@ func (h *heif) Read(frame *capture.Frame) error {
 	}
 	h.read = true
 	var decoded *C.struct_heif_image
-	if err := heifError(C.heif_decode_image(h.handle, &decoded, C.heif_colorspace_RGB, C.heif_chroma_interleaved_RGBA, nil)); err != nil {
+	if err := heifError(C.heif_decode_image(h.handle, &decoded, C.heif_colorspace_RGB, C.heif_chroma_interleaved_RGBA, nil)); err != nil { //nolint:gocritic // it sees cgo's own code
 		return err
 	}
 	defer C.heif_image_release(decoded)

@@ -48,7 +48,9 @@ func openPipeline(elements string) (capture.Source, error) {
 		_, err = unix.Poll(awaited, int(pipelineStart.Milliseconds()))
 	}
 	if awaited[0].Revents&unix.POLLIN != 0 {
-		p.within(func() { p.video, _ = openFFmpeg(fmt.Sprint("pipe:", frames.Fd()), "format_whitelist=yuv4mpegpipe", "fpsprobesize=0") })
+		p.within(func() {
+			p.video, _ = openFFmpeg(fmt.Sprint("pipe:", frames.Fd()), "format_whitelist=yuv4mpegpipe", "fpsprobesize=0")
+		})
 	}
 	if p.video == nil {
 		p.stop()

@@ -87,7 +87,7 @@ func TestADateThatCouldMeanTwoDaysNeedsAnotherToSettleIt(t *testing.T) {
 func TestABadRowIsNamedAndKeepsEverybodyFromBeingPruned(t *testing.T) {
 	for rows, problem := range map[string]string{
 		"ann,1,1.2E+11,":       "format the column as text",
-		"ann,1,,4700":         `"4700" is no date`,
+		"ann,1,,4700":          `"4700" is no date`,
 		"ann,1,,,staff":        "more cells than the header",
 		"bob,1,,":              `no picture called "bob"`,
 		"ann,1,7,\nann,2,8,":   "line 3 has the same name",

@@ -42,7 +42,7 @@ start_daemon() {
   eventually mien status
 }
 
-# install_package [FOLDER]   Installs what make deb built there. The guest has the host's libraries, but no dpkg database.
+# install_package FOLDER   Installs what make deb built there. The guest has the host's libraries, but no dpkg database.
 install_package() {
   PATH=/usr/sbin:/usr/bin
   export DEBIAN_FRONTEND=noninteractive
@@ -50,7 +50,7 @@ install_package() {
   mkdir -p /var/lib/{dpkg/info,apt/lists/partial} /var/cache/{debconf,apt/archives/partial} /var/log/apt
   cp -a /out/pam /var/lib/
   cp /out/libpam-runtime.templates /var/lib/dpkg/info/
-  dpkg --force-depends --install "${1:-build}"/mien_*.deb &>/out/dpkg.log || fail "$(cat /out/dpkg.log)"
+  dpkg --force-depends --install "$1"/mien_*.deb &>/out/dpkg.log || fail "$(cat /out/dpkg.log)"
 }
 
 # mend DROP_IN   Runs the command with which the doctor names a drop-in.

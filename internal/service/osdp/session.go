@@ -85,11 +85,12 @@ func (s *session) iv() []byte {
 // open checks a packet's MAC, and deciphers its data. After a failure the session is of no more use.
 func (s *session) open(p *packet) (ok bool) {
 	iv := s.iv()
-	if subtle.ConstantTimeCompare(p.mac, s.sign(*p)) != 1 {
+	switch {
+	case subtle.ConstantTimeCompare(p.mac, s.sign(*p)) != 1:
 		return false
-	} else if p.block() < sealedCommandBlock || len(p.data) == 0 {
+	case p.block() < sealedCommandBlock || len(p.data) == 0:
 		return true
-	} else if len(p.data)%aes.BlockSize != 0 {
+	case len(p.data)%aes.BlockSize != 0:
 		return false
 	}
 	cipher.NewCBCDecrypter(s.cipher, iv).CryptBlocks(p.data, p.data)

@@ -37,7 +37,7 @@ func Send(f Frame, drive func(line int, active bool) error) (err error) {
 
 // spinUntil does not sleep, since on a busy machine waking takes longer than a bit.
 func spinUntil(moment time.Time) {
-	for time.Now().Before(moment) { //nolint:revive // the waiting is the work
+	for time.Now().Before(moment) {
 	}
 }
 

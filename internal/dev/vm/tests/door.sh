@@ -21,7 +21,7 @@ TOML
 step "Setting up"
 chip=$(sim_chip door)
 line=$(sim_line door 3)/value
-install_package
+install_package build
 owner_picture
 says 'enrolled owner' mien enroll owner --from /tmp/owner.png
 

@@ -26,7 +26,7 @@ cp /etc/pam.d/su /etc/pam.d/sudo
 add_account alice 1001
 add_account bob 1002
 systemctl start systemd-logind
-install_package
+install_package build
 says '^active' systemctl is-active mien
 says 'People: 0' property StatusText
 says '^mien' ps -o user= -p "$(property MainPID)"

@@ -53,7 +53,7 @@ mkfifo /tmp/keys
 exec 3>/tmp/keys
 eventually grep -q typist /proc/bus/input/devices
 keyboard=/dev/input/$(grep -A4 typist /proc/bus/input/devices | grep -o 'event[0-9]*')
-install_package
+install_package build
 chgrp input "$keyboard" && chmod 660 "$keyboard" # as udev does, where the group is older than the device
 owner_picture
 says 'enrolled owner' mien enroll owner --from /tmp/owner.png --badge 324
