@@ -57,7 +57,7 @@ kiosk: setup all samples
 	@$(SCRIPTS)/kiosk.sh build
 
 test-tools: setup samples $(NATS) $(TEST_PEERS) $(DESKTOP)
-	@$(SCRIPTS)/packages.sh pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium \
+	@$(SCRIPTS)/packages.sh dpkg-dev pamtester libpam-wrapper systemd mosquitto mosquitto-clients openssl chromium \
 		xvfb xdotool sway wtype libev4 libxcb-xrm0 libxcb-xinerama0 libxcb-image0 libxcb-randr0 libxcb-util1 libxkbcommon-x11-0 libxft2 libxt6 libxxf86vm1 \
 		dbus-daemon gstreamer1.0-tools gstreamer1.0-plugins-good libheif-examples liblightdm-gobject-1-0 libayatana-indicator3-7
 
