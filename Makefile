@@ -104,12 +104,12 @@ $(TEST_PEERS): internal/dev/peers/requirements.txt
 # Each script runs in a guest of its own, which has real V4L2 devices and systemd.
 VM_TESTS ?= $(wildcard internal/dev/vm/tests/*.sh)
 
-# The release's own Makefile builds its package, on dlib's files.
+# The release's own Makefile builds its package, on dlib's files and Debian's libstdc++.
 RELEASE := e8efaf9
 build/released/build:
 	$(SCRIPTS)/models.sh build/released-models fallback
 	mkdir -p $(@D) && git archive $(RELEASE) | tar -x -C $(@D)
-	CXX=/usr/bin/g++ $(MAKE) -C $(@D) deb MODELS=$(CURDIR)/build/released-models/models VERSION=$(RELEASE) DEB_VERSION=0
+	CXX=/usr/bin/g++ LD_LIBRARY_PATH=/lib/$$(/usr/bin/g++ -print-multiarch) $(MAKE) -C $(@D) deb MODELS=$(CURDIR)/build/released-models/models VERSION=$(RELEASE) DEB_VERSION=0
 
 test-vm: deb samples $(if $(filter %/upgrade.sh,$(VM_TESTS)),build/released/build)
 	@test ! -e build/share/mien/fallback || { echo "The guests need passive liveness, and so the standard models." >&2; exit 1; }

@@ -10,7 +10,7 @@ echo "The PAM module's reply reader"
 "$build/reply_fuzz" -max_total_time="$seconds" -max_len=2048 -artifact_prefix="$build/" 2>&1 | tail -n 1
 [[ ${3:-} != c ]] || exit 0
 
-grep -rHo --include='*_test.go' '^func Fuzz\w*' . | while IFS=: read -r file target; do
+grep -rHo --exclude-dir=build --include='*_test.go' '^func Fuzz\w*' . | while IFS=: read -r file target; do
   echo "${target#func }"
   go test "$(dirname "$file")" -run '^$' -fuzz "^${target#func }\$" -fuzztime "${seconds}s" -fuzzminimizetime 1s | tail -n 4
 done
