@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -16,7 +17,7 @@ import (
 const blackout = "lut=val/80"
 
 // filtered returns the clip that verifies, after FFmpeg's filters.
-func filtered(t *testing.T, filters string) string {
+func filtered(t testing.TB, filters string) string {
 	t.Helper()
 	return ffmpeg(t, "clip.mp4", "-i", talking, "-vf", filters, "-crf", "14", "-preset", "ultrafast")
 }
@@ -70,6 +71,20 @@ func TestDoctorSuggestsTheRotationThatThenVerifies(t *testing.T) {
 		d.seesTheOwner("front")
 	}
 	d.mien("doctor").exits(0, "1 enrolled", "frames a second", "on the face", "the face is upright")
+}
+
+func TestDoctorTellsTheCamerasOfDoorsApart(t *testing.T) {
+	sideways := filtered(t, "transpose=cclock,scale=-2:1200")
+	d := startDaemon(t, camera("left", sideways)+camera("alias", sideways)+camera("right", talking)+camera("idle", quiet)+
+		"[[door]]\nname = 'left'\ncamera = 'left'\n[[door]]\nname = 'right'\ncamera = 'right'\n")
+	d.awaitStatus("the doors watch", func(s api.Status) bool { return s.Cameras[0].Frames > 0 && s.Cameras[2].Frames > 0 })
+	var turned []string
+	for _, finding := range decoded[[]api.Finding](d.mien("doctor", "--json").exits(1)) {
+		if strings.Contains(finding.Remedy, "rotate = 90") {
+			turned = append(turned, finding.Subject)
+		}
+	}
+	fixture.Equal(t, "cameras to turn", turned, []string{"camera left", "camera alias"})
 }
 
 // faults runs the doctor, and returns the subjects of its faults, each of which must come with a remedy.

@@ -84,12 +84,12 @@ func (p *Pool) Watch(ctx context.Context, settings config.Camera, observe func(c
 }
 
 // Inspect is Watch for the doctor, who is also shown each frame before it is
-// rotated, and told which device it came from. One call at a time may inspect.
+// rotated, and told which device it came from.
 func (p *Pool) Inspect(ctx context.Context, settings config.Camera, show func(*capture.Frame), observe func(capture.Observation) (more bool)) (v4l2.Node, error) {
 	c := p.find(settings, p.pins.Use)
 	if c.fault == nil {
-		c.reader.tap.Store(&show)
-		defer c.reader.tap.Store(nil)
+		c.reader.taps.Store(&show, nil)
+		defer c.reader.taps.Delete(&show)
 	}
 	return c.node, c.watch(ctx, observe)
 }

@@ -2,6 +2,7 @@ package cameras
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"mien/capture"
@@ -14,8 +15,8 @@ import (
 type reader struct {
 	*realtime.Camera
 	settings atomic.Pointer[config.Camera] // the latest caller's
-	// tap, if set, is shown each frame before it is rotated.
-	tap atomic.Pointer[func(*capture.Frame)]
+	// The keys of taps point to functions, which are shown each frame before it is rotated.
+	taps sync.Map
 	// viewers wait here for a copy of the next frame. It is never closed.
 	viewers chan chan<- *capture.Frame
 }
@@ -57,8 +58,8 @@ func (s shaped) Read(frame *capture.Frame) error {
 func (r *reader) adjusted(source capture.Source) capture.Source {
 	var rotated capture.Frame
 	return capture.Then(shaped{source, r}, func(frame *capture.Frame) {
-		if tap := r.tap.Load(); tap != nil {
-			(*tap)(frame)
+		for tap := range r.taps.Range {
+			(*tap.(*func(*capture.Frame)))(frame)
 		}
 		if degrees := r.settings.Load().Rotate; degrees != 0 {
 			frame.Rotate(&rotated, degrees)

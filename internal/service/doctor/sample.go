@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/image/draw"
+
 	"mien/capture"
 	"mien/config"
 )
@@ -51,8 +53,19 @@ func (s *Sample) Frame(frame *capture.Frame) {
 	part := int(s.last.Sub(s.first) * time.Duration(len(s.kept)) / sampleLength)
 	if kept, light := &s.kept[min(max(part, 0), len(s.kept)-1)], light(&frame.Image); light > kept.light {
 		kept.light = light
-		frame.Rotate(&kept.Frame, 0)
+		shrink(&kept.Frame, frame)
 	}
+}
+
+// shrink copies a frame at a size that is quick to search, and still shows somebody who faces the camera.
+func shrink(dst, frame *capture.Frame) {
+	const longest = 960
+	size := frame.Image.Rect.Size()
+	if side := max(size.X, size.Y); side > longest {
+		size = size.Mul(longest).Div(side)
+	}
+	dst.Resize(size.X, size.Y)
+	draw.NearestNeighbor.Scale(&dst.Image, dst.Image.Rect, &frame.Image, frame.Image.Rect, draw.Src, nil)
 }
 
 func light(picture *image.RGBA) (sum float64) {

@@ -6,8 +6,6 @@ import (
 	"os"
 
 	"mien/api"
-	"mien/capture"
-	"mien/config"
 	"mien/internal/service/doctor"
 )
 
@@ -42,9 +40,7 @@ func (m *Monitor) Examine(ctx context.Context) ([]api.Finding, error) {
 		report.DaemonFault("daemon", fault)
 	}
 	report.Devices()
-	for _, camera := range c.CamerasOrAuto() {
-		m.examineCamera(ctx, &report, camera)
-	}
+	m.examineCameras(ctx, &report, c)
 	return report, ctx.Err()
 }
 
@@ -59,22 +55,5 @@ func (m *Monitor) examinePeople(report *doctor.Report) {
 		if entry.Fault != nil {
 			report.Fault("people", entry.Fault.Error(), "Mend it from a backup with mien restore, or remove the person and enrol them again")
 		}
-	}
-}
-
-// examineCamera shares the camera with any attempt that is under way.
-func (m *Monitor) examineCamera(ctx context.Context, report *doctor.Report, camera config.Camera) {
-	ctx, cancel := context.WithTimeout(ctx, api.MaxTimeout)
-	defer cancel()
-	sample := doctor.NewSample()
-	node, err := m.Cameras.Inspect(ctx, camera, sample.Frame, sample.Observe)
-	if err == nil {
-		err = m.Cameras.Vision.WithTracker(func(tracker capture.Tracker) error {
-			sample.TryRotations(tracker)
-			return nil
-		})
-	}
-	if report.Source(camera, node, err); err == nil {
-		report.Sample(camera, sample, m.Settings.Config().Timeout.Duration)
 	}
 }
