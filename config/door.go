@@ -67,6 +67,16 @@ func (d *Door) Listed() []string {
 	return slices.Compact(listed)
 }
 
+// EntryFor returns the first entry of a rule's list that means a person, by name or by group, or else "".
+func EntryFor(list []string, name string, groups []string) string {
+	for _, entry := range list {
+		if group, isGroup := strings.CutPrefix(entry, "@"); entry == name || isGroup && slices.Contains(groups, group) {
+			return entry
+		}
+	}
+	return ""
+}
+
 func (d *Door) fillDefaults(c *Config) {
 	d.Camera, d.Liveness = cmp.Or(d.Camera, c.CamerasOrAuto()[0].Name), cmp.Or(d.Liveness, api.Challenge)
 	d.FaceSize = cmp.Or(d.FaceSize, 0.1)

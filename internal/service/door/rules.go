@@ -2,8 +2,6 @@ package door
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"mien/config"
@@ -19,16 +17,13 @@ type ruling struct {
 // judge takes a time in the door's zone.
 func judge(door *config.Door, holidays config.Holidays, name string, groups []string, now time.Time) (r ruling) {
 	for i, rule := range append([]config.Rule{{Allow: door.Allow, OnHolidays: true}}, door.Rules...) {
-		entry := slices.IndexFunc(rule.Allow, func(entry string) bool {
-			group, isGroup := strings.CutPrefix(entry, "@")
-			return entry == name || isGroup && slices.Contains(groups, group)
-		})
-		if entry < 0 {
+		entry := config.EntryFor(rule.Allow, name, groups)
+		if entry == "" {
 			continue
 		}
-		lists := "the door's allow lists " + rule.Allow[entry]
+		lists := "the door's allow lists " + entry
 		if i > 0 {
-			lists = fmt.Sprintf("rule %d lists %s", i, rule.Allow[entry])
+			lists = fmt.Sprintf("rule %d lists %s", i, entry)
 		}
 		holds, when := applies(rule, holidays, now)
 		if holds {

@@ -2,7 +2,6 @@ package health
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"mien/config"
@@ -19,10 +18,9 @@ func unfitBadges(door config.Door, roster enroll.Roster) string {
 	listed, holders := door.Listed(), map[wiegand.Frame]string{}
 	var unfit []string
 	for _, person := range roster {
-		allowed := slices.Contains(listed, person.Name) || slices.ContainsFunc(person.Groups, func(group string) bool { return slices.Contains(listed, "@"+group) })
 		frame, err := wiegand.Encode(person.Badge, door.BadgeBits, door.Facility)
 		switch {
-		case !allowed:
+		case config.EntryFor(listed, person.Name, person.Groups) == "":
 		case err != nil:
 			unfit = append(unfit, person.Name)
 		case holders[frame] != "":
