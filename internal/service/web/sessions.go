@@ -50,6 +50,8 @@ type sessions struct {
 	links, valid map[string]Session
 	// lives has a context for each session that has been used, which ends with it.
 	lives map[string]life
+	// unsaved is the first error since the file was last up to date.
+	unsaved error
 }
 
 type life struct {
@@ -90,10 +92,31 @@ func (s *sessions) save() error {
 			delete(s.lives, key)
 		}
 	}
-	return files.WriteJSON(s.path, savedSessions{sessionsFormat, s.valid, s.links})
+	if err := files.WriteJSON(s.path, savedSessions{sessionsFormat, s.valid, s.links}); err == nil || s.unsaved == nil {
+		s.unsaved = err
+	}
+	return s.unsaved
 }
 
-// invite returns a token that is good for one session. After an error it is good until a restart.
+// retrySave keeps a restart from bringing back a credential that was revoked while the disk was full.
+func (s *sessions) retrySave() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.unsaved == nil {
+		return nil
+	}
+	return s.save()
+}
+
+// saveRevocation says in its error that the credential has ended all the same.
+func (s *sessions) saveRevocation() error {
+	if err := s.save(); err != nil {
+		return fmt.Errorf("it is revoked, but until the disk takes the change a restart would undo that: %w", err)
+	}
+	return nil
+}
+
+// invite returns a token that is good for one session. It is good after an error in saving too.
 func (s *sessions) invite(request api.LinkRequest, by string) (link string, expires time.Time, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -161,5 +184,5 @@ func (s *sessions) revokeAll() error {
 	defer s.mu.Unlock()
 	clear(s.links)
 	clear(s.valid)
-	return s.save()
+	return s.saveRevocation()
 }

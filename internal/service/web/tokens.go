@@ -40,7 +40,7 @@ func (s *Site) Tokens() []api.Token {
 	return tokens
 }
 
-// RevokeToken ends one. After an error in saving, it has ended until a restart.
+// RevokeToken ends one, even if it returns an error in saving.
 func (s *Site) RevokeToken(name, by string) (api.Token, error) {
 	token, err := s.sessions.removeToken(name)
 	if token.Name != "" {
@@ -72,7 +72,7 @@ func (s *sessions) removeToken(name string) (api.Token, error) {
 	}
 	token := *s.valid[key].Token
 	delete(s.valid, key)
-	return token, s.save()
+	return token, s.saveRevocation()
 }
 
 func (s *sessions) keyOfToken(name string) string {

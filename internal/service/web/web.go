@@ -28,6 +28,8 @@ import (
 	"mien/internal/support/parallel"
 )
 
+const sessionsFault = "web sessions"
+
 // A Site is safe for concurrent use.
 type Site struct {
 	settings *settings.Live
@@ -55,6 +57,7 @@ func (s *Site) Run(ctx context.Context, calls http.Handler) {
 	work.Go(func() {
 		for ; ctx.Err() == nil; parallel.Pause(ctx) {
 			s.readTexts()
+			s.events.SetFault(sessionsFault, s.sessions.retrySave())
 		}
 	})
 	settings.Follow(ctx, s.settings, func(c config.Config) *config.Web { return c.Web }, func(ctx context.Context, settings *config.Web) {
@@ -130,7 +133,7 @@ func (s *Site) Invite(request api.LinkRequest, by string) (link api.Link, err er
 	}
 	s.events.Publish(api.Event{Kind: api.Invited, By: by, Door: request.Door, Person: request.Person, Text: string(role)})
 	token, expires, err := s.sessions.invite(request, by)
-	s.events.SetFault("web sessions", err)
+	s.events.SetFault(sessionsFault, err)
 	if role == api.Monitor {
 		token, _, err = s.sessions.redeem(token, "")
 		return api.Link{URL: *address + "/v1/metrics", Token: token}, err
