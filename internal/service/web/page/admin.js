@@ -5,7 +5,7 @@ import { loadDoors, showDoorsOffline } from "./doors.js";
 import { checkFully, loadHealth, showHealthOffline } from "./health.js";
 import { importMembers } from "./import.js";
 import { loadLog } from "./log.js";
-import { loadPeople, showPeople } from "./people.js";
+import { hasPass, loadPeople, showPeople } from "./people.js";
 import { enrol } from "./enrol.js";
 
 // coalesced runs a load at most once at a time, and once more if it was asked for meanwhile.
@@ -28,9 +28,10 @@ const [refreshPeople, refreshLog, refreshHealth, refreshDoors] = [() => Promise.
 const ended = new AbortController();
 
 async function follow() {
-  for await (const { event } of lines("/v1/events", { signal: ended.signal })) {
+  for await (const { event, person } of lines("/v1/events", { signal: ended.signal })) {
     if (event === "prompt") continue;
-    if (!["verdict", "mode", "command", "exit", "alarm"].includes(event)) refreshPeople();
+    // The list of a large site takes megabytes, and an opening changes only the entries that a visitor has left.
+    if (event === "opened" ? hasPass(person) : !["verdict", "mode", "command", "exit", "alarm"].includes(event)) refreshPeople();
     refreshLog();
     refreshHealth();
     refreshDoors();

@@ -14,6 +14,8 @@ export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").to
 export const dayOf = (time) => time?.slice(0, 10) ?? "";
 const ahead = (time) => new Date(time) > Date.now();
 
+export const hasPass = (name) => people.some((person) => person.name === name && person.entries !== undefined);
+
 function personRow({ name, groups = [], expires, last_day: lastDay, starts, suspended_until: suspended, entries, badge, faces, login, fault }) {
   const bar = ((expires && !ahead(expires)) || entries === 0) ? "expired" : ahead(starts) ? `starts ${dayOf(starts)}` : ahead(suspended) && `suspended until ${dayOf(suspended)}`;
   const details = [
