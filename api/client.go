@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -227,27 +229,24 @@ func (c *Client) exchange(ctx context.Context, method, path string, content body
 		return err
 	}
 	defer response.Body.Close()
-	for lines := json.NewDecoder(response.Body); ; {
-		var line json.RawMessage
-		if err := lines.Decode(&line); err != nil {
-			return fmt.Errorf("%w: %w", ErrNoDaemon, err)
-		}
-		var aside struct {
-			PromptLine
-			Error
-		}
-		if line[0] == '{' {
-			_ = json.Unmarshal(line, &aside)
-		}
+	// A line may be megabytes long, so its first key tells what it is, and it is parsed only once.
+	for lines := bufio.NewReaderSize(response.Body, 1<<16); ; {
+		line, err := lines.ReadBytes('\n')
 		switch {
-		case aside.Message != "":
-			return &aside.Error
-		case aside.Prompt == nil:
+		case err != nil:
+			return fmt.Errorf("%w: %w", ErrNoDaemon, err)
+		case bytes.HasPrefix(line, []byte(`{"error":`)):
+			failure := new(Error)
+			return cmp.Or[error](json.Unmarshal(line, failure), failure)
+		case bytes.HasPrefix(line, []byte(`{"prompt":`)):
+			var aside PromptLine
+			if json.Unmarshal(line, &aside) == nil && aside.Prompt != nil && c.OnPrompt != nil {
+				c.OnPrompt(*aside.Prompt)
+			}
+		default:
 			if last, err := handle(line); last || err != nil {
 				return err
 			}
-		case c.OnPrompt != nil:
-			c.OnPrompt(*aside.Prompt)
 		}
 	}
 }

@@ -51,6 +51,11 @@ func TestATokenHasOnlyItsRightsUntilItIsRevoked(t *testing.T) {
 	bridge("0042").exits(0, "granted owner match")
 	d.awaits(`Opened event=opened person=owner by="for verify (token)"`)
 	bridge("43").exits(1, "not_enrolled")
+	client := api.NewClient(d.socket())
+	client.Token = secrets[api.MayCommand]
+	fixture.Equal(t, "doors", len(fixture.Must(client.DoorStates(t.Context()))), 1)
+	_, refusal := client.People(t.Context())
+	fixture.Says(t, refusal, "may not")
 	d.mien("token", "revoke", "for verify").exits(0)
 	bridge("42").exits(1, "401")
 	d.curl("log", "-H", "Authorization: Bearer "+secrets[api.MayReadLog]).exits(0, "HTTP 200", "token for verify")
