@@ -9,8 +9,8 @@ import (
 )
 
 type attributeFlags struct {
-	Groups       *string      `placeholder:"A,B" help:"Put the person in just these groups; '' for none."`
-	Badge        *string      `placeholder:"NUMBER" help:"The number on their card; '' for none."`
+	Groups       *string      `placeholder:"A,B" help:"Put the person in just these groups. An empty value means none."`
+	Badge        *string      `placeholder:"NUMBER" help:"The number on their card. An empty value takes it away."`
 	Starts       *string      `placeholder:"WHEN" help:"The first day on which the record grants, as 2030-01-01; or '2030-01-01 08:00'; or now."`
 	Expires      *string      `placeholder:"WHEN" help:"The last day on which the record grants, as 2030-12-31; or '2030-12-31 18:00'; or never."`
 	SuspendUntil *string      `placeholder:"WHEN" help:"Grant nothing before this day or time; now ends a suspension."`

@@ -29,8 +29,8 @@ type commandLine struct {
 	Import   importCommand   `cmd:"" help:"Enrol and update people from a list of members."`
 	Export   exportCommand   `cmd:"" help:"Save all that is held on one person, for them to read."`
 	Log      logCommand      `cmd:"" help:"Search the past events."`
-	Backup   backupCommand   `cmd:"" help:"Save everybody to a file, under a passphrase."`
-	Restore  restoreCommand  `cmd:"" help:"Add the people of a backup, from this machine or another."`
+	Backup   backupCommand   `cmd:"" help:"Save everybody to a file, under a passphrase. It needs root."`
+	Restore  restoreCommand  `cmd:"" help:"Add the people of a backup, from this machine or another. It needs root."`
 	Unlock   unlockCommand   `cmd:"" help:"Lift the lock that failed attempts have set."`
 	Door     doorCommand     `cmd:"" help:"Open, hold, lock down or release a door, or see what governs it."`
 	Fleet    fleetCommand    `cmd:"" help:"Take this door out of its fleet."`

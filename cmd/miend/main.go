@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -27,6 +28,14 @@ type flags struct {
 	Camera   string        `placeholder:"SOURCE" help:"A device, an RTSP URL, a video file or auto, in place of the config's cameras."`
 	Method   config.Method `enum:"fused,classic," default:"" placeholder:"fused|classic" help:"How to decide (default: fused)."`
 	cli.Flags
+}
+
+// Validate keeps pipelines, which can run anything, to the file that only an administrator writes.
+func (f *flags) Validate() error {
+	if (config.Camera{Source: f.Camera}).Pipeline() != "" {
+		return errors.New("--camera takes no GStreamer pipeline: put it under [[camera]] in the config")
+	}
+	return nil
 }
 
 func (f *flags) override(c *config.Config) {
