@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -132,6 +134,19 @@ func TestAnyNameComesBackFromAWrittenList(t *testing.T) {
 		fixture.Check(members.WriteCSV(&list, [][]string{{"name", "id"}, {name, "1"}}))
 		if _, result, err := imported(t, list.String(), api.Person{Name: name, Member: "1"}); result.Unchanged != 1 || strings.Contains(list.String(), "\n=") {
 			r.Fatalf("%s gives %v, %v", &list, result, err)
+		}
+	})
+}
+
+// However a list is damaged, no name in a request has a control character.
+func FuzzList(f *testing.F) {
+	f.Add("Members\r\nname;id;groups;badge;starts;expires;photo\r\n\"Ann\";=\"07\";a,b;1.0;47000;31.12.2099;ann.png\r\nBea;8;;;1/2/2030;2030-02-01;\r\n")
+	f.Fuzz(func(t *testing.T, list string) {
+		asked, _, _ := imported(t, list, api.Person{Name: "Bea", Member: "8"})
+		for what := range asked {
+			if !utf8.ValidString(what) || strings.ContainsFunc(what, unicode.IsControl) {
+				t.Errorf("it asks to %q", what)
+			}
 		}
 	})
 }

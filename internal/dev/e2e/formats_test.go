@@ -9,17 +9,19 @@ import (
 	"mien/internal/dev/fixture"
 )
 
+// heif saves the astronaut as a phone would.
+func heif(t *testing.T, name string, flags ...string) string {
+	path := filepath.Join(t.TempDir(), name)
+	run(t, "heif-enc", append(flags, "-o", path, ffmpeg(t, "in.png", "-i", astronaut, "-vf", "crop=320:320:64:0"))...).exits(0)
+	return path
+}
+
 func TestPicturesAsPhonesAndScannersSaveThemAreRead(t *testing.T) {
 	t.Parallel()
 	d, jpeg := startDaemon(t, ""), ffmpeg(t, "Eileen.jfif", "-i", astronaut, "-f", "mjpeg", "-q:v", "2")
-	heif := func(name string, flags ...string) string {
-		path := filepath.Join(t.TempDir(), name)
-		run(t, "heif-enc", append(flags, "-o", path, ffmpeg(t, "in.png", "-i", astronaut, "-vf", "crop=320:320:64:0"))...).exits(0)
-		return path
-	}
 	d.enroll("Eileen", filepath.Dir(jpeg))
 	for _, path := range []string{
-		heif("IMG_1.HEIC"), heif("web.avif", "--avif", "-p", "speed=9"),
+		heif(t, "IMG_1.HEIC"), heif(t, "web.avif", "--avif", "-p", "speed=9"),
 		ffmpeg(t, "ycbcr.tif", "-i", astronaut, "-pix_fmt", "yuv420p"), ffmpeg(t, "deep.tiff", "-i", astronaut, "-pix_fmt", "rgb48le"),
 	} {
 		d.decides(api.Match, "verify", "Eileen", "--from", filepath.Dir(path))
@@ -40,4 +42,5 @@ func TestAGStreamerPipelineIsACamera(t *testing.T) {
 	d.mien("status").exits(0, "a GStreamer pipeline").saysNot("hunter2")
 	d.mien("verify", "owner", "--camera", "gstreamer:videotestsrc").exits(2, "no camera called")
 	d.saysNot("hunter2")
+	run(t, program("miend"), "--camera", "gstreamer:videotestsrc").exits(2, "in the config")
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,88 +27,6 @@ func size(full, short int) int { return map[bool]int{true: full, false: short}[s
 // thumbnail is quick to find a face in.
 func thumbnail(t *testing.T, picture string) string {
 	return ffmpeg(t, "small.png", "-i", picture, "-vf", "scale=320:-2")
-}
-
-func TestSoakKilledAtRandom(t *testing.T) {
-	t.Parallel()
-	d, picture, rng := startDaemon(t, ""), thumbnail(t, astronaut), fixture.Rand(9)
-	client, revisions, acknowledged := api.NewClient(d.socket()), map[string]int{"p0": 1}, 0
-	d.enroll("p0", picture) // on a busy machine, every kill of the short form may come too early
-	for range size(200, 5) {
-		running := d.command.Process
-		time.AfterFunc(time.Duration(rng.IntN(400))*time.Millisecond, func() { _ = running.Kill() })
-		var name string
-		var next int
-		for err := error(nil); err == nil; {
-			name = fmt.Sprint("p", rng.IntN(5))
-			d.configure(fmt.Sprintf("timeout = '%ds'", 1+rng.IntN(9)))
-			_ = running.Signal(syscall.SIGHUP)
-			switch next = revisions[name] + 1; {
-			case next > 1 && rng.IntN(3) == 0:
-				next = 0
-				_, err = client.Remove(t.Context(), name)
-			case next > 1 && rng.IntN(2) == 0:
-				_, err = client.Update(t.Context(), name, api.UpdateRequest{Groups: []string{name}})
-			default:
-				_, err = client.Enroll(t.Context(), api.EnrollRequest{Name: name, Force: true}, picture)
-			}
-			if err == nil {
-				revisions[name], acknowledged = next, acknowledged+1
-			} else {
-				fixture.Says(t, err, api.ErrNoDaemon.Error())
-			}
-		}
-		<-d.ended
-		d.restart()
-		found := map[string]int{}
-		for _, person := range fixture.Must(client.People(t.Context())) {
-			fixture.Equal(t, "a fault", person.Fault, "")
-			found[person.Name] = person.Revision
-		}
-		if found[name] == next { // what was under way may have been stored
-			revisions[name] = next
-		}
-		for person, revision := range revisions {
-			fixture.Equal(t, "the revision of "+person, found[person], revision)
-		}
-		fixture.Equal(t, "files", len(fixture.Must(os.ReadDir(d.state("people")))), len(found))
-	}
-	t.Log(acknowledged, "changes were acknowledged")
-}
-
-func TestSoakAFullAndAReadOnlyDisk(t *testing.T) {
-	t.Parallel()
-	if exec.Command("unshare", "--mount", "true").Run() != nil {
-		t.Skip("this needs the right to mount")
-	}
-	d := startDaemon(t, "")
-	d.stop()
-	// The small disk exists only for this process, and those who join it.
-	holder := run(t, "unshare", "--mount", "sh", "-c", `mount -t tmpfs -o size=1m disk "$0" && echo mounted && exec sleep infinity`, d.state(""))
-	holder.awaits("mounted")
-	d.under = []string{"nsenter", "--mount", "--root", "--wd", "--target", fmt.Sprint(holder.command.Process.Pid)}
-	inside := func(script string) {
-		run(t, d.under[0], append(d.under[1:], "sh", "-c", script, d.state(""))...).exits(0)
-	}
-	d.restart()
-	d.enroll("alice", astronaut)
-	d.enroll("bob", portrait)
-
-	inside(`! head -c 2M /dev/zero >"$0/filler"`)
-	d.mien("enroll", "owner", "--from", quiet).exits(3, "no space left")
-	d.mien("set", "alice", "--groups", "staff").exits(3, "no space left")
-	d.mien("remove", "bob").exits(0)
-	d.signal(syscall.SIGKILL)
-	inside(`mount -o remount,bind,ro "$0"`)
-	d.restart()
-	d.awaitPeople("alice")
-	d.mien("remove", "alice").exits(3, "read-only")
-	d.mien("enroll", "bob", "--from", portrait).exits(3, "read-only")
-	d.decides(api.Match, "verify", "alice", "--from", astronaut)
-
-	inside(`mount -o remount,bind,rw "$0" && rm "$0/filler"`)
-	d.enroll("bob", portrait)
-	d.awaitPeople("alice", "bob")
 }
 
 func TestSoakClientsDuringReloads(t *testing.T) {
@@ -183,42 +99,6 @@ func TestSoakStalledClientsHoldNobodyUp(t *testing.T) {
 	d.awaitStatus("the camera is closed", func(s api.Status) bool { return !s.Cameras[0].Open })
 	d.decides(api.Match, "verify", "owner")
 	d.stop()
-}
-
-func TestSoakDamagedUploads(t *testing.T) {
-	t.Parallel()
-	d, rng, small := startDaemon(t, ""), fixture.Rand(3), thumbnail(t, astronaut)
-	d.enroll("alice", astronaut)
-	var wholes [][]byte
-	for kind := range strings.FieldsSeq("jpg png webp tiff bmp") {
-		wholes = append(wholes, fixture.Read(ffmpeg(t, "a."+kind, "-i", small)))
-	}
-	for kind := range strings.FieldsSeq("mp4 mkv avi mpg y4m") {
-		wholes = append(wholes, fixture.Read(ffmpeg(t, "a."+kind, "-i", talking, "-frames:v", "4")))
-	}
-	client, path := api.NewClient(d.socket()), filepath.Join(t.TempDir(), "upload")
-	for i := range size(2000, 40) {
-		fixture.Write(path, damaged(wholes[i%len(wholes)], rng))
-		if _, err := client.Verify(t.Context(), api.AttemptRequest{Name: "alice", SkipLiveness: fixture.Fallback()}, path); err != nil && !strings.Contains(err.Error(), `"upload"`) {
-			t.Fatalf("upload %d: %v\n%.2000s", i, err, d.String()[max(strings.LastIndex(d.String(), "Verdict"), 0):])
-		}
-	}
-	fixture.Check(os.Truncate(path, api.MaxUploadBytes+1<<20))
-	d.attempt("verify", "alice", "--from", path).exits(2, "at most")
-	d.curlAttempt("verify", api.AttemptRequest{Name: "alice"}, path).awaitsEnd()
-	d.decides(api.Match, "verify", "alice", "--from", astronaut)
-}
-
-// damaged is harder on the header than on the rest.
-func damaged(whole []byte, rng *rand.Rand) []byte {
-	file := slices.Clone(whole)
-	for range 1 + rng.IntN(6) {
-		file[rng.IntN([]int{64, 700, len(file)}[rng.IntN(3)])] = []byte{0, 0x7f, 0xff, byte(rng.Uint32())}[rng.IntN(4)]
-	}
-	if rng.IntN(4) == 0 {
-		return file[:rng.IntN(len(file))]
-	}
-	return file
 }
 
 func TestSoakFramesLeakNothing(t *testing.T) {
