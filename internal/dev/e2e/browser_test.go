@@ -16,11 +16,11 @@ import (
 
 // A tab is a page in headless Chromium.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-func openBrowser(t *testing.T, url string) *tab {
+func openBrowser(t testing.TB, url string) *tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
 	ctx, cancelDeadline := context.WithTimeout(context.Background(), 3*time.Minute)

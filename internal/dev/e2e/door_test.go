@@ -23,7 +23,7 @@ type hook struct {
 	grants atomic.Int64
 }
 
-func startHook(t *testing.T, answer func(*http.Request)) *hook {
+func startHook(t testing.TB, answer func(*http.Request)) *hook {
 	h := new(hook)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, signature := fixture.Must(io.ReadAll(r.Body)), hmac.New(sha256.New, []byte("s3cret"))

@@ -102,7 +102,7 @@ func (k *kiosk) recorded() (seen []api.Screen) {
 }
 
 // plainClip shows one colour, with a camera's noise.
-func plainClip(t *testing.T, colour string, width int) string {
+func plainClip(t testing.TB, colour string, width int) string {
 	return ffmpeg(t, "plain.y4m", "-f", "lavfi", "-i", fmt.Sprintf("color=%s:%dx%d:r=5:d=2,noise=alls=4:allf=t", colour, width, width*3/4), "-pix_fmt", "yuv420p")
 }
 

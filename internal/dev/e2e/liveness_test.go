@@ -17,7 +17,7 @@ func photoOf(t testing.TB, file string) string {
 }
 
 // motionless films the owner so that he never turns. A talking head answers a challenge now and then.
-func motionless(t *testing.T) string {
+func motionless(t testing.TB) string {
 	t.Helper()
 	return ffmpeg(t, "motionless.y4m", "-i", quiet, "-vf", "trim=start_frame=105:end_frame=106,tpad=stop=60:stop_mode=clone,setpts=N/30/TB,noise=alls=4:allf=t")
 }

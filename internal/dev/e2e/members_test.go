@@ -12,7 +12,7 @@ import (
 )
 
 // memberPhotos makes a folder with a good photo of Eileen, and a small one of João Mota.
-func memberPhotos(t *testing.T) string {
+func memberPhotos(t testing.TB) string {
 	dir := filepath.Dir(ffmpeg(t, "João Mota.JPG", "-i", quiet, "-frames:v", "1", "-f", "mjpeg"))
 	fixture.Write(filepath.Join(dir, "eileen.png"), fixture.Read(astronaut))
 	return dir

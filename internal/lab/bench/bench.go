@@ -41,7 +41,7 @@ type Bench struct {
 }
 
 // Parts are what Run can time.
-const Parts = "solvers,frames,attempts,talkers,gallery,wide,import,fleet,train"
+const Parts = "solvers,frames,attempts,talkers,gallery,import,fleet,train"
 
 // Run prints a row for each figure of the given parts.
 func (b *Bench) Run(parts []string) (err error) {
@@ -52,7 +52,7 @@ func (b *Bench) Run(parts []string) (err error) {
 	fmt.Fprintln(b.Out, "| Work | mien | Against | Target |\n|---|---|---|---|")
 	run := map[string]func() error{
 		"solvers": b.solvers, "frames": b.frames, "attempts": b.attempts, "talkers": b.talkers,
-		"gallery": b.gallery, "wide": b.wide, "import": b.imports, "fleet": b.fleet, "train": b.train,
+		"gallery": b.gallery, "import": b.imports, "fleet": b.fleet, "train": b.train,
 	}
 	for _, part := range parts {
 		if err := run[part](); err != nil {

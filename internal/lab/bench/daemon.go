@@ -8,14 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
 	"mien/api"
 )
 
-// A daemon is a real miend with the clip as its camera, unless its config has others.
+// A daemon is a real miend with the clip as its camera.
 type daemon struct {
 	*Bench
 	state   string
@@ -34,10 +33,7 @@ func (b *Bench) withDaemon(state, config string, work func(*daemon) error) error
 		return err
 	}
 	var log bytes.Buffer
-	d.process = exec.Command(filepath.Join(b.Programs, "miend"), "--config", file, "--state-dir", state, "--socket", d.socket())
-	if !strings.Contains(config, "[[camera]]") {
-		d.process.Args = append(d.process.Args, "--camera", b.Clip)
-	}
+	d.process = exec.Command(filepath.Join(b.Programs, "miend"), "--config", file, "--state-dir", state, "--socket", d.socket(), "--camera", b.Clip)
 	d.process.Stderr = &log
 	if err := d.process.Start(); err != nil {
 		return err

@@ -3,50 +3,11 @@ package bench
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"time"
 
 	"mien/api"
-	"mien/enroll"
-	"mien/realtime"
 )
-
-func (b *Bench) crowd(people int) (state string, err error) { return b.crowdOf(b.Other, people) }
-
-// crowdOf returns a state folder of synthetic people. Each has one face's crops
-// and templates, and a drawn embedding.
-func (b *Bench) crowdOf(footage string, people int) (state string, err error) {
-	if state, err = os.MkdirTemp(b.scratch, ""); err != nil {
-		return "", err
-	}
-	vault, err := enroll.OpenVault(filepath.Join(state, "key"), state)
-	if err != nil {
-		return "", err
-	}
-	record, err := b.record(footage)
-	if err = errors.Join(err, os.MkdirAll(filepath.Join(state, enroll.PeopleDir), 0o700)); err != nil {
-		return "", err
-	}
-	rng := rand.New(rand.NewPCG(1, 1))
-	for i := range people {
-		embedding := realtime.DrawStranger(&b.Lab.Models.Recogniser.Bundle().Calibration, rng)
-		for j := range record.Samples {
-			record.Samples[j].Embedding = embedding
-		}
-		name := fmt.Sprint("synthetic", i)
-		sealed, err := vault.SealRecord(name, record)
-		if err = errors.Join(err, os.WriteFile(recordFile(state, name), sealed, 0o600)); err != nil {
-			return "", err
-		}
-	}
-	return state, nil
-}
-
-func recordFile(state, name string) string {
-	return filepath.Join(state, enroll.PeopleDir, name+".mien")
-}
 
 // chores are the times of what an administrator does.
 type chores struct {

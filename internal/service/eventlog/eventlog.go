@@ -76,11 +76,18 @@ func (l *Log) Run(ctx context.Context) {
 			parallel.Wake(l.added)
 		}
 	}
+	_ = l.Close()
+}
+
+// Close writes the events that wait, and lets another process open the file.
+func (l *Log) Close() error {
+	err := l.Flush()
 	l.using.Lock()
 	defer l.using.Unlock()
 	if l.db != nil {
-		_ = l.db.Close()
+		err = errors.Join(err, l.db.Close())
 	}
+	return err
 }
 
 // Flush writes the events that wait. After an error they go on waiting.
