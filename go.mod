@@ -6,8 +6,8 @@ require (
 	filippo.io/age v1.4.0
 	github.com/alecthomas/kong v1.17.0
 	github.com/alecthomas/mango-kong v0.1.0
-	github.com/chromedp/cdproto v0.162.8
-	github.com/chromedp/chromedp v0.25.0
+	github.com/chromedp/cdproto v0.162.10
+	github.com/chromedp/chromedp v0.25.2
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/eclipse/paho.golang v0.24.0
 	github.com/fsnotify/fsnotify v1.10.1

@@ -5,21 +5,17 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
 // ridge keeps the weights finite where the classes do not overlap.
 const ridge = 1e-4
 
-// A Model gives the log-odds of the first class.
+// A Model gives the log-odds of the first class: the bias, plus the weights' dot product with a point.
 type Model struct {
 	Weights []float64
 	Bias    float64
 }
-
-// Score returns a point's log-odds.
-func (m Model) Score(point []float64) float64 { return m.Bias + floats.Dot(m.Weights, point) }
 
 // Train weighs both classes alike, however many points each has. Neither may be empty.
 func Train(first, second [][]float64) Model {

@@ -19,5 +19,5 @@ func TestItFindsTheTrueLogOddsWhateverTheClassesSizes(t *testing.T) {
 	m := logistic.Train(cloud(3000, 2, 0), cloud(12000, 0, 1))
 	fixture.Near(t, "first weight", m.Weights[0], 2, 0.1)
 	fixture.Near(t, "second weight", m.Weights[1], -1, 0.1)
-	fixture.Near(t, "between the means", m.Score([]float64{1, 0.5}), 0, 0.1)
+	fixture.Near(t, "between the means", m.Bias+m.Weights[0]+m.Weights[1]/2, 0, 0.1)
 }

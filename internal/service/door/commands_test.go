@@ -135,15 +135,11 @@ func TestALockdownWinsOverEverything(t *testing.T) {
 	}
 }
 
-type outputFunc func(context.Context) error
-
-func (f outputFunc) deliver(ctx context.Context, _ api.Event) error { return f(ctx) }
-
 func TestALockdownWithdrawsAnOpeningThatIsUnderWay(t *testing.T) {
 	withRig(t, bare, func(t *testing.T, r *rig) {
-		slow := namedOutput{"webhook", unanswered(outputFunc(func(ctx context.Context) error { <-ctx.Done(); return context.Cause(ctx) }))}
-		quick := namedOutput{"mqtt", unanswered(outputFunc(func(context.Context) error { return nil }))}
-		interrupted := func(outputs ...namedOutput) api.Event {
+		slow := output{"webhook", unanswered(func(ctx context.Context, _ api.Event) error { <-ctx.Done(); return context.Cause(ctx) })}
+		quick := output{"mqtt", unanswered(func(context.Context, api.Event) error { return nil })}
+		interrupted := func(outputs ...output) api.Event {
 			r.give("release front")
 			done := make(chan api.Event, 1)
 			r.door().outputs = outputs

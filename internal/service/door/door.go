@@ -20,7 +20,7 @@ type door struct {
 	ctx   context.Context // ends with these settings
 
 	doorstep *doorstep.Doorstep
-	outputs  []namedOutput
+	outputs  []output
 
 	mu      sync.Mutex // keeps a command from adding work once the door has stopped
 	stopped bool
@@ -32,11 +32,11 @@ func newDoor(ctx context.Context, doors *Doors, settings config.Door, visits *do
 	d := &door{Door: settings, doors: doors, ctx: ctx}
 	d.doorstep = &doorstep.Doorstep{Settings: settings, Door: d, Cameras: doors.Cameras, Verifier: doors.Verifier, Visits: visits}
 	senders := map[string]sender{
-		api.ToRelay: unanswered(relay{doors.controller()}), api.ToOSDP: d.sendToPanel, api.ToWiegand: d.sendToPanel, "mqtt": unanswered(b),
-		"webhook": unanswered(webhook{settings.Webhook, func(err error) { d.SetFault("webhook", err) }}),
+		api.ToRelay: unanswered(relay{doors.controller()}.deliver), api.ToOSDP: d.sendToPanel, api.ToWiegand: d.sendToPanel, "mqtt": unanswered(b.deliver),
+		"webhook": unanswered(webhook{settings.Webhook, func(err error) { d.SetFault("webhook", err) }}.deliver),
 	}
 	for _, name := range outputsOf(&settings, b != nil) {
-		d.outputs = append(d.outputs, namedOutput{name, senders[name]})
+		d.outputs = append(d.outputs, output{name, senders[name]})
 	}
 	return d
 }

@@ -23,21 +23,17 @@ const (
 )
 
 // An output keeps its own lasting faults.
-type output interface {
-	// deliver sends a grant once, and returns nil only if it is known to have arrived. The context ends at its expiry.
-	deliver(ctx context.Context, grant api.Event) error
-}
-
-// A sender is an output's deliver, or that of an access panel, which may answer.
-type sender func(ctx context.Context, grant api.Event) (api.PanelAnswer, error)
-
-func unanswered(o output) sender {
-	return func(ctx context.Context, grant api.Event) (api.PanelAnswer, error) { return "", o.deliver(ctx, grant) }
-}
-
-type namedOutput struct {
+type output struct {
 	name string
 	send sender
+}
+
+// A sender sends a grant once, and returns nil only if it is known to have arrived. The context ends at the grant's expiry.
+type sender func(ctx context.Context, grant api.Event) (api.PanelAnswer, error)
+
+// unanswered is the sender of any output but an access panel.
+func unanswered(deliver func(context.Context, api.Event) error) sender {
+	return func(ctx context.Context, grant api.Event) (api.PanelAnswer, error) { return "", deliver(ctx, grant) }
 }
 
 var errExpired = errors.New("no answer before the grant expired")
@@ -68,7 +64,7 @@ func (d *door) Open(person, by string, done func(api.Event)) {
 }
 
 // send derives its context from the permit, so that it has ended by the time a lockdown is in force.
-func (d *door) send(permit context.Context, o namedOutput, grant api.Event) api.Delivery {
+func (d *door) send(permit context.Context, o output, grant api.Event) api.Delivery {
 	ctx, cancel := context.WithDeadlineCause(permit, grant.Expires, errExpired)
 	defer cancel()
 	defer context.AfterFunc(d.ctx, cancel)()

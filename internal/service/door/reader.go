@@ -50,15 +50,16 @@ func (r reader) present(ctx context.Context, holder *enroll.Entry) {
 }
 
 // holder is nil unless just one person's badge gives the frame.
-func (r reader) holder(frame wiegand.Frame) *enroll.Entry {
-	holders := slices.DeleteFunc(slices.Clone(r.doors.Roster()), func(person *enroll.Entry) bool {
-		theirs, _ := wiegand.Encode(person.Badge, frame.Length, r.Facility)
-		return theirs != frame
-	})
-	if len(holders) != 1 {
-		return nil
+func (r reader) holder(frame wiegand.Frame) (holder *enroll.Entry) {
+	for _, person := range r.doors.Roster() {
+		if theirs, _ := wiegand.Encode(person.Badge, frame.Length, r.Facility); theirs != frame {
+			continue
+		} else if holder != nil {
+			return nil
+		}
+		holder = person
 	}
-	return holders[0]
+	return holder
 }
 
 func (r reader) readUSB(ctx context.Context, report func(error)) error {

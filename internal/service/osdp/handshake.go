@@ -50,7 +50,7 @@ func (p *Peripheral) answerChallenge(command packet) packet {
 	} else if !wantsDefault && p.key != nil {
 		key = *p.key
 	}
-	p.session, p.unproven = newSession(key, command.data, ownNonce), p.unproven+1
+	p.session, p.unproven = newSession(key, command.data, ownNonce), true
 	return packet{security: []byte{challengeReplyBlock, choice}, code: challengeReply, data: slices.Concat(identity[:nonceSize], ownNonce, p.session.ownProof())}
 }
 
@@ -59,7 +59,7 @@ func (p *Peripheral) answerProof(command packet) packet {
 		p.disconnect()
 		return refusal(badProof)
 	}
-	p.unproven = 0
+	p.unproven = false
 	return packet{security: []byte{proofReplyBlock, 1}, code: proofReply, data: p.session.lastMAC}
 }
 
@@ -91,7 +91,7 @@ func (p *Peripheral) securityFault() error {
 	switch {
 	case p.Insecure || p.secure():
 		return nil
-	case p.unproven > 0:
+	case p.unproven:
 		return errWrongKey
 	}
 	return errPlainText

@@ -38,7 +38,7 @@ type Peripheral struct {
 	keyFault  error
 	pairUntil time.Time
 	session   *session
-	unproven  int // challenges since the last that the panel has passed
+	unproven  bool // the panel has not passed its last challenge
 	card      *card
 	last      *exchange // nil while offline
 
@@ -181,7 +181,7 @@ func (p *Peripheral) fault() error {
 		return cmp.Or(p.keyFault, errPairing)
 	case p.key == nil && !p.Insecure:
 		return cmp.Or(p.keyFault, errNoKey)
-	case p.last == nil && p.unproven == 0:
+	case p.last == nil && !p.unproven:
 		return fmt.Errorf("no panel polls address %d: check the wires, and the address and baud rate there", p.Address)
 	}
 	return cmp.Or(p.keyFault, p.securityFault())
