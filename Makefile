@@ -18,7 +18,7 @@ DEB_VERSION ?= 0.$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m
 CFLAGS ?= -O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2
 STRICT_C := -std=gnu23 -D_GNU_SOURCE -Wall -Wextra -Werror
 
-.PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 fit eval bench clean
+.PHONY: install deb all programs models samples setup demo kiosk test test-tools test-fallback soak test-vm vet-arm64 test-arm64 fit eval bench bench-wide clean
 .NOTPARALLEL:
 
 all: models programs build/lib/pam_mien.so
@@ -154,6 +154,10 @@ build/peers/python3.15:
 
 bench: setup all samples $(NATS) $(if $(PEERS),$(if $(filter build/%,$(PYTHON)),build/peers/python3.15))
 	build/bin/mien-lab bench --nats $(NATS) $(if $(PEERS),--peers $(PEERS) --python $(PYTHON)) $(if $(TRAIN),--train $(TRAIN)) $(BENCH)
+
+# Every command, call and page, at a small site, a large one, and one with a 4K camera.
+bench-wide: test-tools all
+	go test -timeout 1h -run '^$$' -bench Wide -benchtime 3x ./internal/dev/e2e
 
 clean:
 	rm -rf build
