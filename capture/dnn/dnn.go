@@ -5,6 +5,7 @@ package dnn
 import (
 	"errors"
 	"image"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -27,11 +28,13 @@ type Network struct {
 
 // Load prepares a model for pictures of one size, and for the named outputs or else its only one.
 func Load(model []byte, input bundle.Input, outputs ...string) (*Network, error) {
-	model, err := onnx.Expand(model)
+	plain, err := onnx.Expand(model)
 	if err != nil {
 		return nil, err
+	} else if len(plain) != len(model) {
+		debug.FreeOSMemory() // OpenCV copies the weights in C, and cannot reuse what unpacking them has left
 	}
-	net, err := gocv.ReadNetFromONNXBytes(model)
+	net, err := gocv.ReadNetFromONNXBytes(plain)
 	if err != nil {
 		return nil, err
 	}

@@ -28,11 +28,8 @@ type lifeSensor struct {
 
 func loadLifeSensor(dir string) (*lifeSensor, error) {
 	var faults []error
-	load := func(file bundle.File, input bundle.Input, outputs ...string) (network *dnn.Network) {
-		model, err := file.Read(dir)
-		if err == nil {
-			network, err = dnn.Load(model, input, outputs...)
-		}
+	load := func(file bundle.File, input bundle.Input, outputs ...string) *dnn.Network {
+		network, err := loadNetwork(dir, file, input, outputs...)
 		faults = append(faults, err)
 		return network
 	}

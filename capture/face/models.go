@@ -7,6 +7,7 @@ import (
 	"mien/capture"
 	"mien/capture/bundle"
 	"mien/capture/dlib"
+	"mien/capture/dnn"
 	"mien/capture/violajones"
 	"mien/capture/yunet"
 )
@@ -49,6 +50,18 @@ func Load(dir string, own *bundle.Bundle) (*Models, error) {
 		return nil, fmt.Errorf("the pretrained models cannot be used: %w", err)
 	}
 	return m, nil
+}
+
+func loadNetwork(dir string, file bundle.File, input bundle.Input, outputs ...string) (*dnn.Network, error) {
+	model, err := file.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	network, err := dnn.Load(model, input, outputs...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return network, nil
 }
 
 func loadYuNet(dir string) (func() (capture.Detector, error), error) {

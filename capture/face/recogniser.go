@@ -1,7 +1,6 @@
 package face
 
 import (
-	"fmt"
 	"image"
 	"sync"
 
@@ -13,26 +12,27 @@ import (
 	"mien/solver/vec"
 )
 
+type embedder func(capture.Crop) capture.Embedding
+
 // A recogniser is a capture.Recogniser.
 type recogniser struct {
 	bundle *bundle.Bundle
-	embed  func(capture.Crop) capture.Embedding
+	embed  embedder
 
 	aligning sync.Mutex
 	detector capture.Detector
 }
 
 func newRecogniser(dir string, b *bundle.Bundle, newDetector func() (capture.Detector, error)) (*recogniser, error) {
-	model, err := b.Network.Read(dir)
+	load := onnxEmbedder
+	if b.Network.SHA256 == bundle.Dlib().Network.SHA256 {
+		load = dlibEmbedder
+	}
+	embed, err := load(dir, b)
 	if err != nil {
 		return nil, err
 	}
-	r := &recogniser{bundle: b}
-	if b.Network.SHA256 == bundle.Dlib().Network.SHA256 {
-		r.embed = dlib.NewNetwork(model).Embed
-	} else if r.embed, err = onnxEmbedder(model, b.Network.Input); err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Network.Name, err)
-	}
+	r := &recogniser{bundle: b, embed: embed}
 	r.detector, err = newDetector()
 	return r, err
 }
@@ -52,9 +52,18 @@ func (r *recogniser) Align(crop capture.Crop) capture.Crop {
 	return warp.Crop(crop.RGBA, r.detector.Align(crop.RGBA, capture.Detection{Pose: capture.Similarity{Turn: 1}}).Pose)
 }
 
+func dlibEmbedder(dir string, b *bundle.Bundle) (embedder, error) {
+	model, err := b.Network.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	return dlib.NewNetwork(model).Embed, nil
+}
+
 // onnxEmbedder shows a network the part of a crop that capture.Template is for.
-func onnxEmbedder(model []byte, input bundle.Input) (func(capture.Crop) capture.Embedding, error) {
-	networks, err := dnn.NewPool(func() (*dnn.Network, error) { return dnn.Load(model, input) })
+func onnxEmbedder(dir string, b *bundle.Bundle) (embedder, error) {
+	input := b.Network.Input
+	networks, err := dnn.NewPool(func() (*dnn.Network, error) { return loadNetwork(dir, b.Network.File, input) })
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,12 @@ func parse(data []byte) (m message, err error) {
 	return m, nil
 }
 
-func (m message) encode() (data []byte) {
+func (m message) encode() []byte {
+	size := 0
+	for _, f := range m {
+		size += protowire.SizeTag(f.number) + protowire.SizeBytes(len(f.value))
+	}
+	data := make([]byte, 0, size) // growing would leave several copies of the weights behind
 	for _, f := range m {
 		if data = protowire.AppendTag(data, f.number, f.kind); f.kind == protowire.BytesType {
 			data = protowire.AppendVarint(data, uint64(len(f.value)))
