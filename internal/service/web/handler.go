@@ -63,7 +63,7 @@ func (s *Site) signIn(w http.ResponseWriter, r *http.Request) {
 	if token, session, err := s.sessions.redeem(bearer(r), r.Header.Get("Mien-Nonce")); token == "" {
 		refuse(w, http.StatusUnauthorized, err.Error())
 	} else {
-		s.events.SetFault("web sessions", err)
+		s.events.SetFault(sessionsFault, err)
 		reply(w, http.StatusOK, map[string]string{"token": token, "door": session.Door})
 	}
 }
@@ -74,7 +74,7 @@ func (s *Site) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 // End ends the session behind a call.
-func (s *Site) End(r *http.Request) { s.events.SetFault("web sessions", s.sessions.end(bearer(r))) }
+func (s *Site) End(r *http.Request) { s.events.SetFault(sessionsFault, s.sessions.end(bearer(r))) }
 
 type sessionKey struct{}
 
