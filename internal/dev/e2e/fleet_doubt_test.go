@@ -115,9 +115,10 @@ func TestAnEntryOfALaterFormatIsLeftAloneAndDenied(t *testing.T) {
 	d.decides(api.Match, "verify", "alice", "--from", astronaut)
 
 	// What no door has sealed is healed.
-	fixture.Must(bucket.Put(ctx, key, original[:len(original)-1]))
-	fixture.Eventually(t, "the entry is whole", func() bool {
-		return vault.Open("fleet "+key, fixture.Must(bucket.Get(ctx, key)).Value(), new(envelope)) == nil
+	cut := fixture.Must(bucket.Put(ctx, key, original[:len(original)-1]))
+	fixture.Eventually(t, "the entry is whole again", func() bool {
+		entry := fixture.Must(bucket.Get(ctx, key)) // a replica that lags may answer with the one before
+		return entry.Revision() > cut && vault.Open("fleet "+key, entry.Value(), new(envelope)) == nil
 	})
 
 	// Neither a change nor a restart overwrites it, or counts as catching up. A removal does.

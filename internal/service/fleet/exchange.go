@@ -83,6 +83,7 @@ func (r *replica) send(ctx context.Context, b *bucket) error {
 }
 
 // receive takes in updates of the bucket. Whoever cannot be settled counts as unsent, and is fetched again.
+// An update from before this door's own counts too: a cluster of nats-server 2.9 lets two writers replace the same revision.
 func (r *replica) receive(ctx context.Context, b *bucket, updates []update) error {
 	latest := map[string]remote{}
 	for _, u := range updates {
@@ -99,7 +100,7 @@ func (r *replica) receive(ctx context.Context, b *bucket, updates []update) erro
 		_, wasIllegible := r.Illegible[u.key]
 		if theirs.Name == "" {
 			r.setIllegible(u.key, "", theirs.legible != whole)
-		} else if wasIllegible || r.of(theirs.Name).Agreed < theirs.revision {
+		} else if wasIllegible || r.of(theirs.Name).Agreed != theirs.revision {
 			if latest[theirs.Name] = theirs; theirs.legible != whole {
 				r.setIllegible(u.key, theirs.Name, true)
 			}
